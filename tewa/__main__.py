@@ -1,0 +1,3 @@
+from tewa.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Reading results: ranking, comparison and quality against truth."""

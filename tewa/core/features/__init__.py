@@ -1,0 +1,1 @@
+"""What an engine may read: the geometry of each report and asset, and the cues."""

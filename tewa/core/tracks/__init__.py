@@ -1,0 +1,1 @@
+"""Track files in, cleaned tracks out."""
