@@ -1,0 +1,31 @@
+// Follows background work for parts/progress.html.
+import { ApiError, get } from "./api.js";
+
+const FIRST_WAIT_MS = 100;
+const LONGEST_WAIT_MS = 1500;
+
+/** Resolves when the work at `url` is no longer queued or running, or is gone. */
+export async function follow(url, onProgress) {
+  for (let asked = 0; ; asked++) {
+    try {
+      const work = await get(url);
+      if (!["queued", "running"].includes(work.status)) return;
+      onProgress(work);
+    } catch (error) {
+      if (error instanceof ApiError && error.status < 500) return;
+      // The work outlives a restart of the server, so keep asking.
+      onProgress({ stage: "Waiting for the server" });
+    }
+    await new Promise((resume) => setTimeout(resume, Math.min(FIRST_WAIT_MS + 10 * asked, LONGEST_WAIT_MS)));
+  }
+}
+
+export async function showProgress(element) {
+  await follow(element.dataset.progressUrl, ({ status, progress, stage }) => {
+    if (progress > 0) element.querySelector("progress").value = progress;
+    const label = element.querySelector("[data-stage]");
+    const text = status === "queued" ? "Waiting for a worker" : stage || "Working";
+    if (label.textContent !== text) label.textContent = text;
+  });
+  location.reload();
+}
