@@ -1,0 +1,1 @@
+"""Synthetic tracks: flights along waypoints, labelled exercises and the demos."""
