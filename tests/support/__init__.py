@@ -1,0 +1,3 @@
+"""What tests of several apps share."""
+
+PASSWORD = "plover-lantern-quay-71"

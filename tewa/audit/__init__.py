@@ -1,0 +1,1 @@
+"""The history of who did what, in a hash chain."""

@@ -1,0 +1,5 @@
+"""Wakes workers."""
+
+
+def wake(count: int = 1) -> None:
+    pass

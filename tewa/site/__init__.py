@@ -1,0 +1,1 @@
+"""What makes the apps one installation: settings, URLs, stored files and its commands."""

@@ -1,0 +1,34 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from tewa.site.responses import answer
+
+# Plotly writes inline styles, and draws its image exports through data: and blob: addresses.
+POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def content_security_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+class ErrorPages(MiddlewareMixin):
+    """Shows a service's error that the view has left alone."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        failure = answer(error, request)
+        if failure is None:
+            return None
+        return render(request, "site/error.html", failure._asdict(), status=failure.status)
