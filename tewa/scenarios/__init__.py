@@ -1,0 +1,1 @@
+"""Scenarios and defended assets: what an evaluation starts from."""

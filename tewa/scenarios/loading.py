@@ -1,0 +1,53 @@
+"""Reads a scenario's stored reports, whole or a run of tracks at a time."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from tewa.core.errors import InputError
+from tewa.core.features.maneuvers import with_maneuvers
+from tewa.core.tracks.annotations import Annotation, annotate
+from tewa.core.tracks.base import Tracks
+from tewa.scenarios.models import Scenario, TrackData
+from tewa.site import storage
+
+FORMAT_VERSION = 1
+
+
+def pinned_annotations(scenario: Scenario) -> list[dict[str, Any]]:
+    """The annotations as they are now, as JSON for an evaluation to keep."""
+    return [
+        dict(row) for row in scenario.annotations.values("track", "field", "value", "from_time")
+    ]
+
+
+def report_counts(data: TrackData) -> list[int]:
+    """Each track's number of reports, in the stored order."""
+    return list(data.targets.values_list("report_count", flat=True))
+
+
+def load_tracks(
+    data: TrackData,
+    annotations: Sequence[Mapping[str, Any]] = (),
+    start: int = 0,
+    stop: int | None = None,
+) -> Tracks:
+    """The tracks from position `start` up to `stop`, annotated and ready to score."""
+    rows = dict(
+        data.targets.filter(position__in=[start, stop]).values_list("position", "first_row")
+    )
+    first = rows.get(start, data.report_count)
+    end = data.report_count if stop is None else rows.get(stop, data.report_count)
+    tracks = Tracks(scan(data).slice(first, end - first).collect(), data.dated, data.gap_s)
+    return with_maneuvers(annotate(tracks, [Annotation(**each) for each in annotations]))
+
+
+def scan(data: TrackData) -> pl.LazyFrame:
+    if data.format_version > FORMAT_VERSION:
+        raise InputError(
+            f"its reports are stored in format {data.format_version}, and this release reads up "
+            f"to format {FORMAT_VERSION}; upgrade TEWA",
+            source=str(data),
+        )
+    return pl.scan_ipc(storage.path(data.file), glob=False)
