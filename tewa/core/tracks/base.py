@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
+
+from tewa.core.arrays import Ints
 
 DEFAULT_GAP_S = 120.0
 DEFAULT_PRIORITY = 1.0
@@ -27,6 +30,18 @@ class Tracks:
     @property
     def geographic(self) -> bool:
         return "lat" in self.reports.columns
+
+    def track_bounds(self) -> Ints:
+        """The first row of each track, and then the number of rows."""
+        return self._bounds(self.reports["track"].ne_missing(self.reports["track"].shift()))
+
+    def leg_bounds(self) -> Ints:
+        """The same for legs: the stretches of a track between gaps."""
+        track, time = self.reports["track"], self.reports["time"]
+        return self._bounds(track.ne_missing(track.shift()) | (time.diff() > self.gap_s))
+
+    def _bounds(self, is_first: pl.Series) -> Ints:
+        return np.append(is_first.arg_true().to_numpy().astype(np.intp), self.reports.height)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,70 @@
+"""The order of a threat list, and each target's most threatened asset."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from tewa.core.arrays import Floats, Ints
+from tewa.core.features.reports import ReportFeatures
+from tewa.core.scoring import Scored
+from tewa.core.tracks.base import Asset, Tracks
+
+
+def most_threatened(threat: Floats, tbh_s: Floats, assets: Sequence[Asset]) -> Ints:
+    """For each column of (assets, targets), the asset with which the target stands in the list."""
+    priority = np.broadcast_to([[asset.priority] for asset in assets], threat.shape)
+    # NaN sorts last, so a score beats none, and a known time an unknown one.
+    return np.lexsort((tbh_s, -priority, -threat.astype(np.float32)), axis=0)[0]
+
+
+def ranked(targets: pl.DataFrame) -> pl.DataFrame:
+    """Sort rows with `track`, `threat`, `priority` and `tbh_s`, and number them as `rank`.
+
+    Targets with no score come first, and have no rank. Threat is compared in single precision,
+    so that rounding error does not break what is really a tie.
+    """
+    threat = pl.col("threat")
+    listed = targets.with_columns(threat.fill_nan(None)).sort(
+        threat.cast(pl.Float32),
+        "priority",
+        pl.col("tbh_s").fill_nan(None),
+        pl.col("track").cast(pl.String),
+        descending=[True, True, False, False],
+        nulls_last=[False, True, True, True],
+    )
+    return listed.select(
+        pl.when(threat.is_not_null()).then(threat.cum_count()).alias("rank"), pl.all()
+    )
+
+
+def peaks(scored: Scored, slug: str, assets: Sequence[Asset]) -> pl.DataFrame:
+    """A row per target, at the first report where its threat is highest; ready for `ranked`.
+
+    Columns: `track`, `time`, `row` (in the piece), `asset` (its index), `threat`, `priority`,
+    `tbh_s` and `distance_m`. A target that never has a score stands at its first report.
+    """
+    threat = scored.columns[slug]
+    highest = np.nan_to_num(np.fmax.reduce(threat, axis=0).astype(np.float32), nan=-1)
+    bounds = Tracks(scored.reports).track_bounds()
+    at_peak = highest == np.repeat(np.maximum.reduceat(highest, bounds[:-1]), np.diff(bounds))
+    candidates = np.flatnonzero(at_peak)
+    rows = candidates[np.searchsorted(candidates, bounds[:-1])]
+
+    reports = scored.reports[rows]
+    features = ReportFeatures(reports, assets)
+    chosen = most_threatened(threat[:, rows], features.number("tbh_s"), assets)
+    each = np.arange(len(rows))
+    return pl.DataFrame(
+        {
+            "track": reports["track"].cast(pl.String),
+            "time": reports["time"],
+            "row": rows,
+            "asset": chosen,
+            "threat": threat[chosen, rows],
+            "priority": np.array([asset.priority for asset in assets], np.float64)[chosen],
+            "tbh_s": features.number("tbh_s")[chosen, each],
+            "distance_m": features.number("distance_m")[chosen, each],
+        },
+        nan_to_null=True,
+    )

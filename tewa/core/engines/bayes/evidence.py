@@ -1,0 +1,95 @@
+"""What is known about a node, in each row, and how a binding gets it from a feature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tewa.core.arrays import Floats, Ints
+from tewa.core.engines.bayes.document import Binding, Node
+from tewa.core.engines.bayes.terms import code_likelihoods
+from tewa.core.features.columns import Category, Features
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The index of the node's state, shaped (assets, reports); one past the last is unknown."""
+
+    codes: Ints
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """Shaped (states, assets, reports), and multiplied in (Pearl). All ones is unknown."""
+
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """Observations with their probabilities, which are mixed over (Jeffrey)."""
+
+    alternatives: list[tuple[Ints, Floats]]
+
+
+Evidence = Observation | Likelihood | Mixture
+
+
+def read_evidence(node: Node, binding: Binding, features: Features) -> Evidence:
+    if binding.boundaries is None:
+        return _of_category(node, binding, features.category(binding.feature))
+    values = features.number(binding.feature)
+    if not any(binding.overlaps or ()):
+        return Observation(_passed(values, binding.boundaries))
+    weights = memberships(values, binding)
+    if binding.evidence == "likelihood":
+        return Likelihood(weights)
+    lower = _passed(values, [end for _, end in binding.ramps])
+    share = np.take_along_axis(weights, np.minimum(lower, len(weights) - 1)[np.newaxis], 0)[0]
+    return Mixture([(lower, share), (np.minimum(lower + 1, len(weights)), 1 - share)])
+
+
+def memberships(values: Floats, binding: Binding) -> Floats:
+    """How far each value belongs to each state. They sum to 1, but are all 1 where it is NaN."""
+    ramps = binding.ramps
+    weights = np.empty((len(ramps) + 1, *values.shape))
+    weights[0] = 1
+    for index, (start, end) in enumerate(ramps, 1):
+        beyond = weights[index]
+        if end > start:
+            values.clip(start, end, out=beyond)
+            beyond -= start
+            beyond /= end - start
+        else:
+            beyond[...] = values >= start
+        weights[index - 1] -= beyond
+    unknown = np.isnan(values)
+    if unknown.any():
+        weights[:, unknown] = 1
+    return weights
+
+
+def _passed(values: Floats, boundaries: list[float]) -> Ints:
+    """How many boundaries each value has reached, or the code for unknown."""
+    count = np.isnan(values).astype(np.int16)
+    count *= len(boundaries) + 1
+    for boundary in boundaries:
+        count += values >= boundary
+    return count.astype(np.intp)
+
+
+def _of_category(node: Node, binding: Binding, category: Category) -> Evidence:
+    states, state_of = len(node.states), node.state_of_level()
+    weights = np.zeros((len(category.weights), states + 1))
+    for level, column in zip(category.levels, category.weights.T, strict=True):
+        weights[:, state_of.get(level.casefold(), states)] += column
+    weights[~weights.any(axis=1), states] = 1
+
+    support = int(np.count_nonzero(weights, axis=1).max())
+    if support == 1:
+        return Observation(weights.argmax(axis=1)[category.codes])
+    if binding.evidence == "likelihood":
+        return Likelihood((code_likelihoods(states) @ weights.T)[:, category.codes])
+    codes = np.argsort(-weights, axis=1, kind="stable")[:, :support]
+    shares = np.take_along_axis(weights, codes, axis=1)
+    pairs = zip(codes.T, shares.T, strict=True)
+    return Mixture([(code[category.codes], share[category.codes]) for code, share in pairs])

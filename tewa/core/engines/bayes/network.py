@@ -1,0 +1,146 @@
+"""Exact posteriors for many rows of evidence at once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import product
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tewa.core.arrays import Floats, Ints
+from tewa.core.engines.bayes.document import Node
+from tewa.core.engines.bayes.evidence import Evidence, Mixture, Observation
+from tewa.core.engines.bayes.plan import Plan, plan
+from tewa.core.engines.bayes.terms import (
+    CONSTANT,
+    PER_PAIR,
+    PER_REPORT,
+    Inputs,
+    Table,
+    Term,
+    observed,
+    weighted,
+)
+from tewa.core.engines.document import refuse
+
+MAX_WIDTH = 2**22
+# Rows are taken in slices that keep the widest product within this many entries.
+_MAX_ENTRIES = 2**23
+
+# For each node with evidence: its name, whether the evidence is codes, and its level.
+Signature = tuple[tuple[str, bool, int], ...]
+T = TypeVar("T", bound=np.generic)
+
+
+class Network:
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self.nodes = {node.name: node for node in nodes}
+        self._plan = lru_cache(maxsize=256)(self._make_plan)
+        self._table = lru_cache(maxsize=None)(self._make_table)
+
+    def check_solvable(self, target: str, evidence: Iterable[str]) -> None:
+        self._plan(target, tuple((name, True, PER_REPORT) for name in evidence))
+
+    def posterior(self, target: str, evidence: Mapping[str, Evidence]) -> Floats:
+        """Shaped (states, assets, reports). NaN where the evidence is impossible."""
+        inputs = {
+            name: each.codes if isinstance(each, Observation) else each.weights
+            for name, each in evidence.items()
+            if not isinstance(each, Mixture)
+        }
+        mixtures = {name: each for name, each in evidence.items() if isinstance(each, Mixture)}
+        joint = self._mix(target, inputs, mixtures) if mixtures else self._joint(target, inputs)
+        return _normalised(joint)
+
+    def _mix(self, target: str, inputs: Inputs, mixtures: Mapping[str, Mixture]) -> Floats:
+        """The sum of weight × posterior over the combinations that are possible."""
+        (name, mixture), *others = mixtures.items()
+        arrays = [*inputs.values(), *(each.alternatives[0][0] for each in mixtures.values())]
+        mixed = np.zeros((len(self.nodes[target].states), *_rows_of(arrays)))
+        for codes, weights in mixture.alternatives:
+            used = np.broadcast_to(weights.any(axis=0), mixed.shape[-1])
+            if not used.any():
+                continue
+            # Most reports are certain, so the later alternatives concern few of them.
+            rows = slice(None) if 2 * used.sum() > len(used) else np.flatnonzero(used)
+            given = {node: _cut(each, rows) for node, each in {**inputs, name: codes}.items()}
+            if others:
+                rest = {
+                    node: Mixture([(_cut(c, rows), _cut(w, rows)) for c, w in each.alternatives])
+                    for node, each in others
+                }
+                part = self._mix(target, given, rest)
+            else:
+                part = np.fmax(_normalised(self._joint(target, given)), 0)
+            mixed[..., rows] += part * _cut(weights, rows)
+        return mixed
+
+    def _joint(self, target: str, inputs: Inputs) -> Floats:
+        signature = tuple(
+            (name, each.ndim == 2, PER_PAIR if each.shape[-2] > 1 else PER_REPORT)
+            for name, each in inputs.items()
+        )
+        solution = self._plan(target, signature)
+        assets, reports = _rows_of(inputs.values())
+        rows = max(_MAX_ENTRIES // solution.width, 1)
+        if assets * reports <= rows:
+            return solution.result.evaluate(inputs)
+        joint = np.empty((len(self.nodes[target].states), assets, reports))
+        height, length = min(assets, rows), max(rows // assets, 1)
+        for top, left in product(range(0, assets, height), range(0, reports, length)):
+            down, across = slice(top, top + height), slice(left, left + length)
+            given = {name: _cut(each, across, down) for name, each in inputs.items()}
+            joint[:, down, across] = solution.result.evaluate(given)
+        return joint
+
+    def _make_plan(self, target: str, signature: Signature) -> Plan:
+        needed = self._ancestry([target, *(name for name, _, _ in signature)])
+        terms: list[Term] = [self._table(name) for name in self.nodes if name in needed]
+        for name, coded, level in signature:
+            make = observed if coded else weighted
+            terms.append(make(name, len(self.nodes[name].states), level))
+        make_plan = partial(plan, terms, {target: len(self.nodes[target].states)})
+        solution = make_plan()
+        if solution.width > 1_000:
+            solution = min(solution, make_plan(narrowest=True), key=lambda each: each.width)
+        if solution.width > MAX_WIDTH:
+            refuse(
+                f"too large to solve exactly: it needs a table of {solution.width:,} entries, "
+                f"and the limit is {MAX_WIDTH:,}; remove some arcs or states",
+                "nodes",
+            )
+        return solution
+
+    def _make_table(self, name: str) -> Table:
+        node = self.nodes[name]
+        rows = np.array(node.table)
+        rows /= rows.sum(axis=1, keepdims=True)
+        axes = {each: len(self.nodes[each].states) for each in [*node.parents, name]}
+        return Table(axes, CONSTANT, float(np.log10(rows[rows > 0].min())), {}, lambda: rows)
+
+    def _ancestry(self, names: list[str]) -> set[str]:
+        """These nodes and their ancestors. No other node bears on the answer."""
+        found: set[str] = set()
+        while names:
+            name = names.pop()
+            if name not in found:
+                found.add(name)
+                names += self.nodes[name].parents
+        return found
+
+
+def _rows_of(arrays: Iterable[Ints | Floats]) -> tuple[int, ...]:
+    return np.broadcast_shapes((1, 1), *(each.shape[-2:] for each in arrays))
+
+
+def _cut(array: NDArray[T], reports: slice | Ints, assets: slice = slice(None)) -> NDArray[T]:
+    """Index the last two axes, but not one that is only there to be broadcast."""
+    array = array[..., assets, :] if array.shape[-2] > 1 else array
+    return array[..., reports] if array.shape[-1] > 1 else array
+
+
+def _normalised(joint: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        normalised: Floats = joint / joint.sum(axis=0)
+    return normalised

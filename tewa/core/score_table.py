@@ -1,0 +1,57 @@
+"""Scores as a table with a row per report and asset."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from tewa.core.features.catalogue import FEATURES
+from tewa.core.scoring import Scored
+from tewa.core.tracks.base import Asset
+
+# The features that scoring has to keep as columns; the rest are read from the reports.
+COMPUTED = tuple(name for name, feature in FEATURES.items() if feature.group == "geometry") + (
+    "maneuvers",
+)
+ISO_TIME = "%Y-%m-%dT%H:%M:%S%.fZ"
+
+
+def time_column(seconds: pl.Series, *, dated: bool) -> pl.Series:
+    """UTC times where the tracks have dates, and else seconds from the start."""
+    if not dated:
+        return seconds
+    return (seconds * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us", "UTC"))
+
+
+def score_table(scored: Scored, assets: Sequence[Asset], *, dated: bool) -> pl.DataFrame:
+    """`time`, `track`, `asset` and the scored columns, by track, time and asset."""
+    reports = scored.reports
+    rows = np.repeat(np.arange(reports.height), len(assets))
+    names = pl.Series([asset.name for asset in assets], dtype=pl.String)
+    return pl.DataFrame(
+        {
+            "time": time_column(reports["time"], dated=dated).gather(rows),
+            "track": reports["track"].cast(pl.String).gather(rows),
+            "asset": names.gather(np.tile(np.arange(len(assets)), reports.height)),
+            **{name: values.T.ravel() for name, values in scored.columns.items()},
+        },
+        nan_to_null=True,
+    )
+
+
+def with_given_features(
+    table: pl.DataFrame, scored: Scored, assets: Sequence[Asset], climate: str
+) -> pl.DataFrame:
+    """Add every feature that is not `COMPUTED`, and put all in the catalogue's order."""
+    reports = scored.reports
+    types = {"number": pl.Float64, "flag": pl.Boolean, "category": pl.String}
+    given = reports.with_columns(climate=pl.lit(climate)).select(
+        (pl.col(name) if name in (*reports.columns, "climate") else pl.lit(None))
+        .cast(types[feature.kind])
+        .alias(name)
+        for name, feature in FEATURES.items()
+        if name not in (*COMPUTED, "asset_priority")
+    )
+    priority = np.tile([float(asset.priority) for asset in assets], reports.height)
+    table = table.hstack(given[np.repeat(np.arange(reports.height), len(assets))])
+    return table.with_columns(asset_priority=priority).select(pl.exclude(*FEATURES), *FEATURES)

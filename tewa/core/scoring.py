@@ -1,0 +1,150 @@
+"""Tracks and assets through features and engines to scores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+from tewa.core.arrays import Floats
+from tewa.core.engines.base import Engine
+from tewa.core.engines.stabiliser import stabilise
+from tewa.core.errors import InputError
+from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
+from tewa.core.features.maneuvers import with_maneuvers
+from tewa.core.features.reports import ReportFeatures
+from tewa.core.tracks.base import Asset, Tracks
+
+# A piece is one thread's work. A block is what an engine sees at once: it should stay in cache.
+PIECE_PAIRS = 400_000
+BLOCK_PAIRS = 40_000
+MAX_THREADS = 8
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Whole tracks and their results. Each column is (assets, reports); NaN is no score."""
+
+    reports: pl.DataFrame
+    columns: dict[str, Floats]
+
+
+def output_names(slug: str, engine: Engine[Any]) -> list[str]:
+    further = [*engine.outputs, *(["raw"] if engine.document.stabiliser else [])]
+    return [slug, *(f"{slug}.{name}" for name in further)]
+
+
+def check_assets(tracks: Tracks, assets: Sequence[Asset]) -> None:
+    if not assets:
+        raise InputError("there is no defended asset to score against")
+    kinds = {True: "geographic (lat, lon)", False: "local (x_m, y_m)"}
+    for asset in assets:
+        if asset.geographic != tracks.geographic:
+            raise InputError(
+                f"the tracks have {kinds[tracks.geographic]} coordinates and the asset "
+                f"{asset.name!r} has {kinds[asset.geographic]} ones; give both the same kind"
+            )
+
+
+def split(tracks: Tracks, size: int) -> list[Tracks]:
+    """Cut between tracks, into pieces of about `size` reports."""
+    bounds = tracks.track_bounds()
+    wanted = np.arange(0, bounds[-1], max(size, 1))
+    cuts = sorted({*bounds[np.searchsorted(bounds, wanted)].tolist(), int(bounds[-1])})
+    return [replace(tracks, reports=tracks.reports[start:stop]) for start, stop in pairwise(cuts)]
+
+
+def score(
+    tracks: Tracks,
+    assets: Sequence[Asset],
+    engines: Mapping[str, Engine[Any]],
+    *,
+    climate: str = DEFAULT_CLIMATE,
+    features: Sequence[str] = (),
+    threads: int | None = None,
+) -> Iterator[Scored]:
+    """Score a piece at a time, in track order. `features` names numeric ones to keep as columns."""
+    return score_then(
+        lambda piece: piece,
+        tracks,
+        assets,
+        engines,
+        climate=climate,
+        features=features,
+        threads=threads,
+    )
+
+
+def score_then(
+    finish: Callable[[Scored], T],
+    tracks: Tracks,
+    assets: Sequence[Asset],
+    engines: Mapping[str, Engine[Any]],
+    *,
+    climate: str = DEFAULT_CLIMATE,
+    features: Sequence[str] = (),
+    threads: int | None = None,
+) -> Iterator[T]:
+    """`score`, with each piece passed through `finish` in the thread that scored it."""
+    check_assets(tracks, assets)
+    if climate not in CLIMATES:
+        raise InputError(f"the climate is one of {', '.join(CLIMATES)}, not {climate!r}")
+    pieces = split(tracks, PIECE_PAIRS // len(assets))
+    return _in_order(
+        lambda piece: finish(_score_piece(piece, assets, engines, climate, features)),
+        pieces,
+        min(threads or min(os.cpu_count() or 1, MAX_THREADS), len(pieces)),
+    )
+
+
+def _in_order(work: Callable[[Tracks], T], pieces: list[Tracks], threads: int) -> Iterator[T]:
+    """Like `Executor.map`, but never far ahead of its reader, which bounds the memory."""
+    if threads <= 1:
+        yield from map(work, pieces)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[T]] = deque()
+        for piece in pieces:
+            running.append(pool.submit(work, piece))
+            if len(running) > threads + 1:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def _score_piece(
+    tracks: Tracks,
+    assets: Sequence[Asset],
+    engines: Mapping[str, Engine[Any]],
+    climate: str,
+    kept: Sequence[str],
+) -> Scored:
+    if "maneuvers" in kept or any("maneuvers" in engine.inputs for engine in engines.values()):
+        tracks = with_maneuvers(tracks)
+    features = ReportFeatures(tracks.reports, assets, climate)
+    names = [name for slug, engine in engines.items() for name in output_names(slug, engine)]
+    columns = {name: np.empty(features.shape) for name in [*names, *kept]}
+
+    step = max(BLOCK_PAIRS // len(assets), 1)
+    for start in range(0, tracks.reports.height, step):
+        block, rows = features.block(start, start + step), slice(start, start + step)
+        for slug, engine in engines.items():
+            scores = engine.score(block)
+            columns[f"{slug}.raw" if engine.document.stabiliser else slug][:, rows] = scores.threat
+            for name in engine.outputs:
+                columns[f"{slug}.{name}"][:, rows] = scores.outputs[name]
+        for name in kept:
+            columns[name][:, rows] = block.number(name)
+
+    for slug, engine in engines.items():
+        if stabiliser := engine.document.stabiliser:
+            time, legs = tracks.reports["time"].to_numpy(), tracks.leg_bounds()
+            columns[slug] = stabilise(columns[f"{slug}.raw"], time, legs, stabiliser.release_s)
+    return Scored(tracks.reports, columns)
