@@ -1,0 +1,1 @@
+"""Knowledge bases: their versions, drafts, review and editors."""
