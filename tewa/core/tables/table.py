@@ -1,0 +1,183 @@
+"""A table as it was read, and its columns as text, numbers or flags."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from tewa.core.arrays import Ints
+from tewa.core.errors import InputError
+from tewa.core.tables import cells
+from tewa.core.tables.cells import Parsed
+from tewa.core.tables.header import distinct_names, key
+from tewa.core.tables.questions import Answers, NeedsInput, Question
+
+PREVIEW_ROWS = 8
+EVIDENCE_ROWS = 40
+
+
+class Rows(NamedTuple):
+    """Part of a file. `broken` has the number of each line that is not a row, and why."""
+
+    frame: pl.DataFrame
+    lines: Ints
+    broken: list[tuple[int, str]]
+
+
+@dataclass
+class Table:
+    """`frame` holds text, except where the file itself has types. `lines` numbers its rows."""
+
+    frame: pl.DataFrame
+    lines: Ints
+    source: str | None = None
+    format: str = "csv"
+    answers: Answers = field(default_factory=dict)
+    broken: list[tuple[int, str]] = field(default_factory=list)
+    # What the data have proved, such as the date order. The parts of one file share it.
+    settled: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame, answers: Answers | None = None) -> "Table":
+        frame = frame.clone()
+        frame.columns = distinct_names(frame.columns)
+        return cls(frame, np.arange(1, frame.height + 1), format="frame", answers=answers or {})
+
+    @property
+    def line_word(self) -> str:
+        return {"csv": "line", "jsonl": "line", "json": "record"}.get(self.format, "row")
+
+    def place(self, row: int) -> str:
+        return f"{self.line_word} {self.lines[row]}"
+
+    def error(self, cause: str, *, row: int | None = None, column: str | None = None) -> InputError:
+        parts = [] if row is None else [self.place(row)]
+        parts += [] if column is None else [f"column {column!r}"]
+        return InputError(cause, source=self.source, place=", ".join(parts))
+
+    def ask(self, *questions: Question) -> NeedsInput:
+        asking = NeedsInput(questions, source=self.source)
+        head = self.frame.head(PREVIEW_ROWS)
+        asking.columns = head.columns
+        asking.rows = [[c if c is None else str(c)[:200] for c in row] for row in head.rows()]
+        return asking
+
+    def find(self, *names: str) -> str | None:
+        """The column with the first of these names that any has, in any case and spacing."""
+        keys = {key(column): column for column in reversed(self.frame.columns)}
+        exact = {column: column for column in self.frame.columns}
+        return next(filter(None, (exact.get(name) or keys.get(key(name)) for name in names)), None)
+
+    def raw_text(self, column: str) -> pl.Series:
+        values = self.frame[column]
+        if values.dtype.is_float():
+            return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        if values.dtype.is_nested() or values.dtype in (pl.Duration, pl.Object, pl.Binary):
+            return pl.Series(column, [v if v is None else str(v) for v in values], pl.String)
+        return values.cast(pl.String)
+
+    def text(self, column: str) -> pl.Series:
+        """Trimmed, and null where empty."""
+        return self.raw_text(column).str.strip_chars().replace("", None)
+
+    def numbers(self, column: str) -> pl.Series:
+        return self.strict(column, self.parse_numbers(column), "a number")
+
+    def flags(self, column: str) -> pl.Series:
+        return self.strict(column, self.parse_flags(column), "yes or no")
+
+    def is_numeric(self, column: str) -> bool:
+        """Whether it has a number, and nothing else but blanks."""
+        sample = self.frame[column].drop_nulls().head(EVIDENCE_ROWS)
+        if (
+            sample.dtype == pl.String
+            and sample.str.contains(r"^\s*[a-df-mo-tv-zA-DF-MO-TV-Z]").any()
+        ):
+            return False
+        values, bad = self.parse_numbers(column)
+        return bad is None and values.null_count() < len(values)
+
+    def typed(self) -> pl.DataFrame:
+        """Numeric columns as Float64, and the others as text. NA, ? and the like are null."""
+        blanks = [blank for blank in cells.BLANKS if blank not in ("none", "unknown", "nil", "-")]
+
+        def convert(column: str) -> pl.Series:
+            if self.is_numeric(column):
+                return self.numbers(column)
+            text = self.text(column)
+            return text.set(text.str.to_lowercase().is_in(blanks), None)
+
+        return pl.DataFrame([convert(column) for column in self.frame.columns])
+
+    def strict(self, column: str, parsed: Parsed, wanted: str) -> pl.Series:
+        if parsed.bad is not None:
+            row = parsed.bad.arg_true()[0]
+            cause = f"{shown(self.frame[column][row])} is not {wanted}"
+            raise self.error(cause, row=row, column=column)
+        return parsed.values
+
+    def parse_flags(self, column: str) -> Parsed:
+        if self.frame[column].dtype == pl.Boolean:
+            return Parsed(self.frame[column])
+        return cells.by_distinct(self.raw_text(column), cells.parse_flag, pl.Boolean)
+
+    def parse_numbers(
+        self, column: str, text: pl.Series | None = None, *, small: bool = False
+    ) -> Parsed:
+        """`text` stands in for the column's cells. `small` numbers have no thousands to group."""
+        if text is None:
+            if self.frame[column].dtype.is_numeric():
+                return cells.finite(self.frame[column].cast(pl.Float64))
+            text = self.raw_text(column)
+        values = text.cast(pl.Float64, strict=False)
+        may_group = not small and "," in self._marks
+        if values.null_count() == text.null_count() and not may_group:
+            return cells.finite(values)
+        text = cells.tidy_numbers(text)
+        values = text.cast(pl.Float64, strict=False)
+        if may_group or values.null_count() > text.null_count():
+            point, comma = cells.with_mark(text, "."), cells.with_mark(text, ",")
+            unclear = (point != comma).fill_null(False)
+            values = point.fill_null(comma)
+            if unclear.any():
+                own = {m for m, a, b in ((".", point, comma), (",", comma, point)) if _proves(a, b)}
+                row = unclear.arg_true()[0]
+                if small:
+                    values = values.zip_with(~text.str.contains(",", literal=True), comma)
+                elif self._mark(column, own, row) == ",":
+                    values = comma.fill_null(point)
+        return cells.unread(cells.finite(values).values, text)
+
+    def _mark(self, column: str, own: set[str], row: int) -> str:
+        marks = own or self._marks
+        if "decimal" in self.answers:
+            return cells.MARKS[self.answers["decimal"]]
+        if len(marks) == 1:
+            return next(iter(marks))
+        cell = shown(self.frame[column][row])
+        if not marks and "," not in cell:
+            return "."
+        text = f"Is the decimal mark in {cell} ({self.place(row)}, {column!r}) a point or a comma?"
+        raise self.ask(Question("decimal", text, tuple(cells.MARKS)))
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        """The decimal marks that the first rows prove."""
+        if "decimal" in self.answers:
+            return {cells.MARKS[self.answers["decimal"]]}
+        if "marks" not in self.settled:
+            head = self.frame[:EVIDENCE_ROWS, :100].rows()
+            found = {cell.strip() for row in head for cell in row if isinstance(cell, str)}
+            self.settled["marks"] = "".join(cells.proven_marks(found))
+        return set(self.settled["marks"])
+
+
+def _proves(one: pl.Series, other: pl.Series) -> bool:
+    return (one.is_not_null() & other.is_null()).any()
+
+
+def shown(cell: object) -> str:
+    text = str(cell).strip()
+    return repr(text if len(text) <= 60 else text[:60] + "…")

@@ -1,0 +1,179 @@
+"""Dates and clock times, however they are spelt, as seconds of Unix time."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+
+import polars as pl
+
+from tewa.core.errors import InputError
+from tewa.core.tables import cells
+from tewa.core.tables.cells import Parsed
+from tewa.core.tables.questions import Question
+from tewa.core.tables.table import Table, shown
+
+DAY_S = 86_400
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# The years 1900 to 2200: times outside them are damage, and would overflow further on.
+EARLIEST_S, LATEST_S = -2_208_988_800.0, 7_258_118_400.0
+CLOCK = (
+    r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-6][0-9](?:[.,][0-9]+)?))?"
+    r"\s*(?P<half>[ap]\.?m\b\.?)?"
+)
+MOMENT = rf"^(?P<date>.*?)(?:^|[t\s_,-]+){CLOCK}\s*(?P<zone>.*?)(?P<year>\s[0-9]{{4}})?$"
+# Compact and dotted clocks, brought to the usual form.
+RESPELT = {
+    r"^([0-9]{4})-?([0-9]{2})-?([0-9]{2})[t _]?([0-9]{2})[-.]?([0-9]{2})[-.]?([0-9]{2})": (
+        "${1}-${2}-${3} ${4}:${5}:${6}"
+    ),
+    r"(\s[0-9]{1,2})\.([0-9]{2})\.([0-9]{2})$": "${1}:${2}:${3}",
+}
+MONTHS = (
+    "jan ene|feb fév fev|mar mär mrz|apr avr abr|may mai maj|jun juin|jul juil|aug aoû ago|sep|"
+    "oct okt|nov|dec dez déc dic"
+)
+WEEKDAY = r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s*"
+# Only abbreviations that name one offset the world over.
+ZONES = {"z": 0, "utc": 0, "gmt": 0, "zulu": 0, "wet": 0, "west": 1, "cet": 1, "mez": 1, "cest": 2}
+ZONES |= {"mesz": 2, "eet": 2, "eest": 3, "msk": 3, "jst": 9, "est": -5, "edt": -4, "pdt": -7}
+
+
+def iso(seconds: float) -> str:
+    """To the millisecond, which is left out where it is zero."""
+    moment = EPOCH + timedelta(milliseconds=round(seconds * 1000))
+    return moment.isoformat(timespec="milliseconds").replace(".000", "").replace("+00:00", "Z")
+
+
+def parse_moment(text: str) -> float:
+    """One typed date and time, UTC unless it says otherwise."""
+    table = Table.of(pl.DataFrame({"time": [text]}))
+    seconds = parse_times(table, "time").values[0]
+    if seconds is None:
+        raise InputError(f"{shown(text)} is not a time such as 2024-05-01T12:00:00Z")
+    return float(seconds)
+
+
+def zone_offset(text: str) -> int:
+    """Seconds east of UTC, from "Z", "CET", "+01:00", "UTC+1" and the like."""
+    text = re.sub(r"\s*[(\[].*[)\]]$", "", text.casefold().replace("−", "-"))
+    if text in ZONES:
+        return ZONES[text] * 3600
+    match = re.fullmatch(r"(?:utc|gmt)? ?([-+])(1[0-4]|0?\d):?([0-5]\d)?( ?[a-z]+)?", text)
+    if not match:
+        raise ValueError(text)
+    return int(match[1] + "1") * (int(match[2]) * 3600 + int(match[3] or 0) * 60)
+
+
+def is_clock(text: pl.Series) -> bool:
+    """Whether most cells are a time of day with no date."""
+    sample = text.drop_nulls().head(100).str.strip_chars()
+    return sample.str.contains(rf"(?i)^(1899-12-3[01] )?{CLOCK}\s*[^\s/.]*$").sum() * 2 > len(
+        sample
+    )
+
+
+def parse_times(
+    table: Table, column: str, text: pl.Series | None = None, zone: str | None = None
+) -> Parsed:
+    """A time of day with no date counts from midnight. `zone` is for times that name none."""
+    zone = zone or table.answers.get("timezone")
+    if text is None:
+        values = table.frame[column]
+        if isinstance(values.dtype, pl.Datetime):
+            seconds = values.dt.epoch("us") / 1e6
+            return _in_range(seconds if values.dtype.time_zone else _to_utc(seconds, zone), values)
+        text = table.raw_text(column)
+    seconds = _iso(text, zone)
+    if seconds.null_count() > text.null_count():
+        text = text.str.strip_chars().str.to_lowercase()
+        text = text.set(text.is_in(cells.BLANKS), None)
+        rest = text.filter(seconds.is_null()).drop_nulls().unique(maintain_order=True)
+        if len(rest):
+            spelt = _spelt(table, column, rest, zone)
+            seconds = seconds.fill_null(text.replace_strict(rest, spelt, default=None))
+    return _in_range(seconds, text)
+
+
+def _in_range(seconds: pl.Series, source: pl.Series) -> Parsed:
+    wild = ~seconds.is_between(EARLIEST_S, LATEST_S)
+    return cells.unread(seconds.set(wild, None) if wild.any() else seconds, source)
+
+
+def _iso(text: pl.Series, zone: str | None) -> pl.Series:
+    """The cells that have the ISO 8601 shape of the first; polars reads those by itself."""
+    first = text.drop_nulls().head(1).to_list() or [""]
+    shape = re.fullmatch(r"\d{4}-\d\d-\d\d([T ])[\d:]{8}(?:\.\d+)?(Z|\+00:00|)", first[0])
+    if not shape:
+        return text.clear(len(text)).cast(pl.Float64)
+    pattern = f"%Y-%m-%d{shape[1]}%H:%M:%S%.f{shape[2]}"
+    seconds = text.str.to_datetime(pattern, time_unit="us", strict=False).dt.epoch("us") / 1e6
+    return seconds if shape[2] else _to_utc(seconds, zone)
+
+
+def _spelt(table: Table, column: str, text: pl.Series, zone: str | None) -> pl.Series:
+    # A spreadsheet keeps a bare time of day on its day zero.
+    text = text.str.replace(r"^1899-12-3[01] ", "")
+    for pattern, usual in RESPELT.items():
+        text = text.str.replace(pattern, usual)
+    text = text.zip_with(text.str.contains(":", literal=True), text + " 0:00")
+    parts = text.str.extract_groups(MOMENT).struct.unnest()
+    dates = parts["date"] + parts["year"].fill_null("")
+    order = _date_order(table, column, dates.drop_nulls().unique(maintain_order=True).to_list())
+    days = cells.by_distinct(dates, lambda day: _midnight(day, order), pl.Float64).values
+    hour, half = pl.col("hour").cast(pl.Float64), pl.col("half")
+    afternoon = half.str.starts_with("p").cast(pl.Float64) * 12
+    hour = pl.when(half.is_null()).then(hour).when(hour <= 12).then(hour % 12 + afternoon)
+    second = pl.col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0)
+    clock = hour * 3600 + pl.col("minute").cast(pl.Float64) * 60 + second
+    valid = (second < 61) & ((clock <= DAY_S) | (pl.col("date") == ""))
+    local = days + parts.select(pl.when(valid).then(clock)).to_series()
+    offsets = cells.by_distinct(parts["zone"], zone_offset, pl.Float64).values
+    return _to_utc(local, zone).zip_with((parts["zone"] == "").fill_null(True), local - offsets)
+
+
+def _to_utc(local: pl.Series, zone: str | None) -> pl.Series:
+    """A time that a change of clocks skips or repeats becomes null."""
+    if zone is None:
+        return local
+    with suppress(ValueError):
+        return local - zone_offset(zone)
+    try:
+        naive = (local * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us"))
+        zoned = naive.dt.replace_time_zone(zone, ambiguous="null", non_existent="null")
+    except pl.exceptions.PolarsError:
+        raise InputError(f"{zone!r} is not a time zone such as Europe/Oslo or +01:00") from None
+    return zoned.dt.epoch("us") / 1e6
+
+
+def _date_order(table: Table, column: str, dates: list[str]) -> str:
+    matches = [re.fullmatch(r"(\d\d?)[-/ ](\d\d?)[-/ ]\d\d(\d\d)?", day) for day in dates]
+    pairs = [(int(match[1]), int(match[2]), match[0]) for match in matches if match]
+    if "date_order" in table.answers:
+        return table.answers["date_order"]
+    proven = {"dmy" if a > 12 else "mdy" for a, b, _ in pairs if min(a, b) <= 12 < max(a, b)}
+    if len(proven) == 1:
+        table.settled.setdefault("date_order", proven.pop())
+    unclear = next((day for a, b, day in pairs if a != b), None)
+    if unclear and "date_order" not in table.settled:
+        text = f"Does {unclear!r} in column {column!r} have the day or the month first?"
+        raise table.ask(Question("date_order", text, ("dmy", "mdy")))
+    return table.settled.get("date_order", "dmy")
+
+
+def _midnight(text: str, order: str) -> float:
+    if not text:
+        return 0
+    text = re.sub(WEEKDAY, "", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\b(at|of|de)\b", "", text))
+    if re.fullmatch(r"(19|20)\d{6}", text):
+        text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
+    numbers = re.findall(r"[0-9]+", text)
+    if name := re.search(r"[^\W\d_]{3,}", text):
+        months = [name[0].startswith(tuple(month.split())) for month in MONTHS.split("|")]
+        numbers.insert(1, str(months.index(True) + 1))
+    elif order == "mdy" and len(numbers) == 3 and len(numbers[0]) <= 2:
+        numbers[:2] = numbers[1::-1]
+    day, month, year = numbers[::-1] if numbers and len(numbers[0]) == 4 else numbers
+    if len(year) not in (2, 4) or len(day) > 2 or len(month) > 2:
+        raise ValueError(text)
+    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+    return (date(century + int(year), int(month), int(day)) - EPOCH.date()).days * DAY_S
