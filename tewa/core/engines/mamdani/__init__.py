@@ -1,1 +1,5 @@
-"""See the document model."""
+"""Mamdani fuzzy inference, as used by Liang (2007)."""
+
+from tewa.core.engines.mamdani.engine import MamdaniEngine
+
+ENGINE = MamdaniEngine

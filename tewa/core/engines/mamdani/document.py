@@ -21,6 +21,8 @@ PARAMETERS = {
     "trapezoid": ("start", "top from", "top to", "end"),
     "gaussian": ("centre", "standard deviation"),
 }
+# Scoring holds a column for each term of each input.
+MAX_INPUT_TERMS = 500
 
 
 class Term(Part):
@@ -67,6 +69,21 @@ class Input(Variable):
     feature: NumberFeatureName | None = None
 
 
+class Output(Variable):
+    """The threat value is the centroid's place in the range, from 0 to 1."""
+
+    @model_validator(mode="after")
+    def _terms_have_area(self) -> Self:
+        for index, term in enumerate(self.terms):
+            start, end = term.parameters[0], term.parameters[-1]
+            if term.shape == "gaussian":
+                start, end = start - 6 * end, start + 6 * end
+            width = min(end, self.range[1]) - max(start, self.range[0])
+            if width <= 1e-9 * (self.range[1] - self.range[0]):
+                refuse(f"{term.name} has no area within the range", "terms", index, "parameters")
+        return self
+
+
 class Clause(Part):
     input: Name
     term: Name
@@ -85,14 +102,15 @@ class MamdaniDocument(Document):
     and_method: Literal["min", "prod"] = "min"
     or_method: Literal["max", "probor"] = "max"
     inputs: list[Input] = Field(min_length=1, max_length=100)
-    # The threat value is the centroid's place in this variable's range, from 0 to 1.
-    output: Variable
+    output: Output
     rules: list[Rule] = Field(min_length=1, max_length=5000)
 
     @model_validator(mode="after")
     def _rules_use_what_is_there(self) -> Self:
         refuse_repeats((variable.name for variable in self.inputs), "inputs")
         terms = {each.name: {term.name for term in each.terms} for each in self.inputs}
+        if sum(map(len, terms.values())) > MAX_INPUT_TERMS:
+            refuse(f"the inputs have more than {MAX_INPUT_TERMS} terms in all", "inputs")
         conclusions = {term.name for term in self.output.terms}
         for index, rule in enumerate(self.rules):
             for place, clause in enumerate(rule.when):

@@ -1,1 +1,5 @@
-"""See the document model."""
+"""Templates with a two-stage exception loop (Liebhaber and Feher 2002)."""
+
+from tewa.core.engines.templates.engine import TemplatesEngine
+
+ENGINE = TemplatesEngine
