@@ -1,6 +1,6 @@
 """Errors that are the input's fault. Their text is shown to users as it is."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 
@@ -16,6 +16,16 @@ class InputError(ValueError):
     def __str__(self) -> str:
         where = ", ".join(str(part) for part in (self.source, self.place) if part)
         return f"{where}: {self.cause}" if where else self.cause
+
+
+def choose(typed: str, names: Collection[str], kind: str) -> str:
+    """The name that a user meant, in whatever letter case they typed it."""
+    alike = [typed] if typed in names else [n for n in names if n.casefold() == typed.casefold()]
+    if len(alike) != 1:
+        raise InputError(
+            f"there is no {kind} {typed!r}; use one of {', '.join(sorted(names)[:80])}"
+        )
+    return alike[0]
 
 
 class Problem(NamedTuple):

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from tewa.core.features.catalogue import FEATURES
+from tewa.core.features.catalogue import FEATURES, GEOMETRY
 from tewa.core.scoring import Scored
 from tewa.core.tracks.base import Asset
 
 # The features that scoring has to keep as columns; the rest are read from the reports.
-COMPUTED = tuple(name for name, feature in FEATURES.items() if feature.group == "geometry") + (
-    "maneuvers",
-)
+COMPUTED = (*GEOMETRY, "maneuvers")
 ISO_TIME = "%Y-%m-%dT%H:%M:%S%.fZ"
 
 

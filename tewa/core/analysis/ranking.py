@@ -38,6 +38,14 @@ def ranked(targets: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def peak_rows(threat: Floats, track_bounds: Ints) -> Ints:
+    """For each track, the first report where its threat against any asset is highest."""
+    highest = np.nan_to_num(np.fmax.reduce(threat, axis=0).astype(np.float32), nan=-1)
+    starts, lengths = track_bounds[:-1], np.diff(track_bounds)
+    at_peak = np.flatnonzero(highest == np.repeat(np.maximum.reduceat(highest, starts), lengths))
+    return at_peak[np.searchsorted(at_peak, starts)]
+
+
 def peaks(scored: Scored, slug: str, assets: Sequence[Asset]) -> pl.DataFrame:
     """A row per target, at the first report where its threat is highest; ready for `ranked`.
 
@@ -45,12 +53,7 @@ def peaks(scored: Scored, slug: str, assets: Sequence[Asset]) -> pl.DataFrame:
     `tbh_s` and `distance_m`. A target that never has a score stands at its first report.
     """
     threat = scored.columns[slug]
-    highest = np.nan_to_num(np.fmax.reduce(threat, axis=0).astype(np.float32), nan=-1)
-    bounds = Tracks(scored.reports).track_bounds()
-    at_peak = highest == np.repeat(np.maximum.reduceat(highest, bounds[:-1]), np.diff(bounds))
-    candidates = np.flatnonzero(at_peak)
-    rows = candidates[np.searchsorted(candidates, bounds[:-1])]
-
+    rows = peak_rows(threat, Tracks(scored.reports).track_bounds())
     reports = scored.reports[rows]
     features = ReportFeatures(reports, assets)
     chosen = most_threatened(threat[:, rows], features.number("tbh_s"), assets)

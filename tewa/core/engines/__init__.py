@@ -74,7 +74,7 @@ def shipped(slug: str) -> Json:
     if slug not in shipped_slugs():
         known = ", ".join(shipped_slugs())
         raise InputError(f"neither a file nor a shipped knowledge base ({known})", source=slug)
-    return pin(read_document(_SHIPPED / f"{slug}.json"), _resolve_shipped)
+    return pin(read_document(_SHIPPED / f"{slug}.json"), resolve_shipped)
 
 
 def read_document(path: Path, *, source: str | None = None) -> Json:
@@ -97,7 +97,7 @@ def read_document(path: Path, *, source: str | None = None) -> Json:
 def load(slug_or_file: str | Path | Json) -> Engine[Any]:
     """Compile a shipped knowledge base, an exported file or a document."""
     if isinstance(slug_or_file, dict):
-        return compile_document(pin(slug_or_file, _resolve_shipped))
+        return compile_document(pin(slug_or_file, resolve_shipped))
     path = Path(slug_or_file)
     if slug_or_file in shipped_slugs() or not path.exists():
         return compile_document(shipped(str(slug_or_file)))
@@ -107,7 +107,7 @@ def load(slug_or_file: str | Path | Json) -> Engine[Any]:
         raise DocumentError(error.problems, source=path.name) from None
 
 
-def _resolve_shipped(slug: str, version: int | None) -> tuple[int, Json]:
+def resolve_shipped(slug: str, version: int | None) -> tuple[int, Json]:
     if version not in (None, 1):
         raise InputError(f"only version 1 is shipped, not version {version}", source=slug)
     return 1, shipped(slug)

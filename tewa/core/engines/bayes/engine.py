@@ -1,18 +1,19 @@
 """threat = P(threat node = threat state | the evidence that the bindings give)."""
 
+from collections.abc import Mapping
 from math import prod
 
 import numpy as np
 
 from tewa.core.arrays import Floats
-from tewa.core.engines.base import Detail, Engine, Scores, Table
+from tewa.core.engines.base import Detail, Engine, Json, Likelihoods, Scores, Table
 from tewa.core.engines.bayes.document import BayesDocument, Binding, Node
 from tewa.core.engines.bayes.evidence import Evidence, Likelihood, Observation, read_evidence
 from tewa.core.engines.bayes.network import Network
 from tewa.core.engines.document import refuse
-from tewa.core.errors import DocumentError
+from tewa.core.errors import DocumentError, InputError, choose
 from tewa.core.features.catalogue import lookup
-from tewa.core.features.columns import Features
+from tewa.core.features.columns import Cases, Features
 
 MAX_COMBINATIONS = 4_096
 
@@ -42,7 +43,7 @@ class BayesEngine(Engine[BayesDocument]):
 
     def marginals(self, features: Features) -> dict[str, list[float] | None]:
         """Each node's posterior for one case. None: impossible evidence, or too large to solve."""
-        known = {n: e for n, e in self._evidence(features).items() if self._shares(n, e).any()}
+        known = self._known(features)
         marginals: dict[str, list[float] | None] = {}
         for name in self.network.nodes:
             try:
@@ -73,6 +74,31 @@ class BayesEngine(Engine[BayesDocument]):
         possible = marginals[self.document.threat.node] is not None
         table = Table("Posteriors", ["Node", "Evidence", "Posterior"], rows)
         return Detail([table], states, "" if possible else "impossible evidence")
+
+    def query(self, node: str, given: Mapping[str, str], likelihoods: Likelihoods) -> Json:
+        """`given` holds nodes' states, or the values of bound features."""
+        nodes = self.network.nodes
+        stated = {choose(name, [*nodes, *self.inputs], "node"): given[name] for name in given}
+        evidence = self._known(Cases([{n: v for n, v in stated.items() if n not in nodes}]))
+        findings = [(name, {state: 1.0}) for name, state in stated.items() if name in nodes]
+        weights: dict[str, Floats] = {}
+        for typed, finding in [*findings, *likelihoods.items()]:
+            name = choose(typed, nodes, "node")
+            if name in evidence:
+                raise InputError(f"{name} is given both itself and through its feature")
+            states = nodes[name].states
+            by_state = {choose(s, states, f"state of {name} named"): finding[s] for s in finding}
+            vector = np.reshape([by_state.get(state, 0.0) for state in states], (-1, 1, 1))
+            weights[name] = weights.get(name, 1.0) * vector / (vector.max() or 1)
+        evidence |= {name: Likelihood(each) for name, each in weights.items()}
+        target = nodes[choose(node, nodes, "node")]
+        posterior = self.network.posterior(target.name, evidence).ravel()
+        if np.isnan(posterior).any():
+            raise InputError("Impossible evidence: what is given has probability 0 in this network")
+        return dict(zip(target.states, posterior.tolist(), strict=True))
+
+    def _known(self, features: Features) -> dict[str, Evidence]:
+        return {n: e for n, e in self._evidence(features).items() if self._shares(n, e).any()}
 
     def _evidence(self, features: Features) -> dict[str, Evidence]:
         return {node.name: read_evidence(node, binding, features) for node, binding in self._bound}
