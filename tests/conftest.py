@@ -8,13 +8,28 @@ from django.conf import settings as django_settings
 from django.test import Client
 from rest_framework.test import APIClient
 
-from tests.support import PASSWORD
-from tewa.accounts.models import Role, User
+from tests.support import CAST, PASSWORD
+from tests.support.services import Postgres
+from tewa.accounts.models import User
 from tewa.jobs import runner
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 hypothesis.configuration.set_hypothesis_home_dir(django_settings.DATA_DIR / "hypothesis")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Each pytest process has a database server, or a SQLite file, of its own."""
+    database = django_settings.DATABASES["default"]
+    if "postgresql" in database["ENGINE"]:
+        database["PORT"] = request.getfixturevalue("postgres").port
 
 
 @pytest.fixture(autouse=True)
@@ -29,8 +44,7 @@ def _own_data_folder(request):
 @pytest.fixture
 def cast(db):
     """One user of each role, named after it, and `colleague`, a second analyst."""
-    roles = {role: role for role in Role.values} | {"colleague": "analyst"}
-    users = {name: User(username=name, role=role) for name, role in roles.items()}
+    users = {name: User(username=name, role=role) for name, role in CAST.items()}
     for user in users.values():
         user.set_password(PASSWORD)
         user.save()

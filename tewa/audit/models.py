@@ -39,7 +39,7 @@ class Event(models.Model):
         indexes = [models.Index(fields=["object_type", "object_id"])]
 
     def __str__(self) -> str:
-        return f"event {self.id} ({self.action} by {self.actor})"
+        return f"event {self.id} ({self.action} by {self.who})"
 
     def save(self, **options: Any) -> None:
         super().save(**options | {"force_insert": True})
@@ -47,12 +47,16 @@ class Event(models.Model):
     delete = _refuse
 
     @property
+    def who(self) -> str:
+        return self.actor or "somebody not signed in"
+
+    @property
     def before(self) -> Any:
-        return json.loads(self.before_json)
+        return json.loads(self.before_json, parse_constant=str)
 
     @property
     def after(self) -> Any:
-        return json.loads(self.after_json)
+        return json.loads(self.after_json, parse_constant=str)
 
     def digest(self, previous: str) -> str:
         content = [

@@ -27,8 +27,8 @@ def record(
     event = Event(
         actor=actor.username if actor else "",
         action=action,
-        before_json=json.dumps(before, cls=DjangoJSONEncoder),
-        after_json=json.dumps(after, cls=DjangoJSONEncoder),
+        before_json=_as_text(before),
+        after_json=_as_text(after),
         reason=storable(reason),
     )
     if target is not None:
@@ -50,7 +50,7 @@ def record_refusal(refusal: Refused, attempted: str) -> None:
         refusal.actor,
         "access.refuse",
         refusal.target,
-        after={"attempted": attempted},
+        after={"attempted": attempted[:500]},
         reason=str(refusal),
     )
 
@@ -58,3 +58,7 @@ def record_refusal(refusal: Refused, attempted: str) -> None:
 def head() -> tuple[int, str]:
     """The last event's number and hash."""
     return Event.objects.values_list("id", "hash").first() or (0, FIRST_LINK)
+
+
+def _as_text(value: Any) -> str:
+    return storable(json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False))

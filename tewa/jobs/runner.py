@@ -23,8 +23,8 @@ from tewa.site.responses import explain
 log = logging.getLogger(__name__)
 
 
-def worker_name() -> str:
-    return f"{socket.gethostname()}:{os.getpid()}"
+def worker_name(pid: int) -> str:
+    return f"{socket.gethostname()}:{pid}"
 
 
 def load_handlers() -> None:
@@ -47,7 +47,7 @@ def claim() -> Run | None:
             status=Status.RUNNING,
             attempt=secrets.token_hex(8),
             attempts=F("attempts") + 1,
-            worker=worker_name(),
+            worker=worker_name(os.getpid()),
             heartbeat=Now(),
         )
         if not taken:

@@ -9,15 +9,17 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from tewa.audit.services import record
-from tewa.jobs.models import UNFINISHED, Job, Status
+from tewa.jobs.models import UNFINISHED, Job, Status, Worker
 from tewa.site.database import storable
 
 
 def announce(count: int = 1) -> None:
     """Wakes workers once the transaction is committed."""
+    # Imported here, so that commands which start no job do not wait for Celery to load.
     from tewa.jobs.broker import wake
 
-    transaction.on_commit(lambda: wake(count))
+    if count:
+        transaction.on_commit(lambda: wake(count))
 
 
 def add_parts(parent: Job, kind: str, payloads: Sequence[Mapping[str, Any]]) -> None:
@@ -33,7 +35,7 @@ def add_parts(parent: Job, kind: str, payloads: Sequence[Mapping[str, Any]]) -> 
         for payload in payloads
     )
     # The worker that is adding them goes straight on to take one.
-    announce(len(payloads) - 1)
+    announce(max(min(len(payloads), Worker.objects.count()) - 1, 0))
 
 
 def complete(job: Job, result: Any) -> None:

@@ -1,5 +1,8 @@
 """What SQLite and PostgreSQL do differently."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.db import connection
 
 _WRITE_LOCK = int.from_bytes(b"tewa")
@@ -14,6 +17,38 @@ def take_turn() -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads the database as it stood at the first query within, and holds up no writer."""
+    isolation = "ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN {isolation}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def last_id(table: str) -> int:
+    """The highest id that the table has given out, even if that row is gone."""
+    query = {
+        "postgresql": "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, 'id'))",
+        "sqlite": "SELECT max(seq) FROM sqlite_sequence WHERE name = %s",
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(query[connection.vendor], [table])
+        return cursor.fetchone()[0] or 0
+
+
+def set_last_id(table: str, value: int) -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, value])
+        else:
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, value])
 
 
 def storable(text: str) -> str:

@@ -1,10 +1,9 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from tewa.site.responses import answer
+from tewa.site.responses import answer, error_response
 
 # Plotly writes inline styles, and draws its image exports through data: and blob: addresses.
 POLICY = (
@@ -29,6 +28,4 @@ class ErrorPages(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         failure = answer(error, request)
-        if failure is None:
-            return None
-        return render(request, "site/error.html", failure._asdict(), status=failure.status)
+        return error_response(request, failure) if failure else None

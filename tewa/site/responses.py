@@ -1,16 +1,21 @@
 """One reading of the services' errors, for pages and for the API."""
 
 import errno
+import logging
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from rest_framework.response import Response
 
 from tewa.accounts.roles import Refused
 from tewa.audit.services import record_refusal
 from tewa.core.errors import DocumentError, InputError
 from tewa.site.errors import Conflict, DamagedFile
+
+log = logging.getLogger(__name__)
 
 
 class Failure(NamedTuple):
@@ -41,10 +46,24 @@ def answer(error: Exception, request: HttpRequest) -> Failure | None:
     # Recorded here, where the transaction that the refusal broke off has been rolled back.
     if isinstance(error, Refused):
         record_refusal(error, f"{request.method} {request.path}")
+    if isinstance(error, OperationalError):
+        log.error("The database failed", exc_info=error)
+        detail = "The database is out of reach, busy or full. The server's log has the details."
+        return Failure(503, "Try again later", detail)
     return explain(error)
 
 
+def error_response(request: HttpRequest, failure: Failure) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": failure.detail}, status=failure.status)
+    # Naming the user needs the database, which may be what has failed.
+    known = None if failure.status in (500, 503) else request
+    page = render_to_string("site/error.html", failure._asdict(), known)
+    return HttpResponse(page, status=failure.status)
+
+
 def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    # That module reads the setting that names this function.
     from rest_framework.views import exception_handler
 
     failure = answer(error, context["request"])

@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "tewa.site.middleware.ErrorPages",
     "axes.middleware.AxesMiddleware",
 ]
+CSRF_FAILURE_VIEW = "tewa.site.views.csrf_failure"
 ROOT_URLCONF = "tewa.site.urls"
 TEMPLATES = [
     {
@@ -130,7 +131,7 @@ TEWA_FOUR_EYES = env.bool("TEWA_FOUR_EYES", False)
 
 PUBLIC_URL = env.str("TEWA_PUBLIC_URL", "").rstrip("/")
 TRUSTED_PROXY = env.str("TEWA_TRUSTED_PROXY", "127.0.0.1")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TEWA_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -169,9 +170,6 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
     "ENUM_NAME_OVERRIDES": {"StatusEnum": "tewa.jobs.models.Status"},
 }
 
@@ -184,6 +182,7 @@ LOGGING = {
     "loggers": {
         "tewa": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
+        "axes": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

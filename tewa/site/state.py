@@ -1,9 +1,11 @@
 """The data folder. Settings are read from here, so it imports nothing of Django."""
 
+import fcntl
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -32,3 +34,11 @@ def secret_key(folder: Path) -> str:
             with suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text().strip()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """The system drops the lock with the process, so a crash cannot block the next start."""
+    with private_file(path).open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield

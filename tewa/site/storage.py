@@ -9,7 +9,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from django.conf import settings
 from django.db import transaction
 
 from tewa.site.errors import DamagedFile
+from tewa.site.state import locked
 
 
 class Stored(TypedDict):
@@ -70,10 +71,8 @@ def path(stored: Stored) -> Path:
     file = root() / stored["name"]
     try:
         status = file.stat()
-        if (status.st_size, _digest(file, status.st_ctime_ns)) == (
-            stored["size"],
-            stored["sha256"],
-        ):
+        whole = status.st_size == stored["size"]
+        if whole and _digest(file, status.st_ctime_ns) == stored["sha256"]:
             return file
         fault = "damaged"
     except FileNotFoundError:
@@ -88,12 +87,17 @@ def remove(name: str) -> None:
         raise ValueError(f"{name!r} is not among the stored files")
 
     def free() -> None:
-        if target.is_dir():
-            shutil.rmtree(target, ignore_errors=True)
-        else:
-            target.unlink(missing_ok=True)
+        with no_removals():
+            if target.is_dir():
+                shutil.rmtree(target, ignore_errors=True)
+            else:
+                target.unlink(missing_ok=True)
 
     transaction.on_commit(free)
+
+
+def no_removals() -> AbstractContextManager[None]:
+    return locked(Path(settings.DATA_DIR) / "files.lock")
 
 
 @contextmanager

@@ -2,7 +2,9 @@ from importlib import import_module
 
 from django.conf import settings
 from django.urls import include, path
-from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView
+
+from tewa.site import views
 
 api = [
     pattern
@@ -11,7 +13,15 @@ api = [
 ]
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="scenarios:list"), name="home"),
+    path("", views.home, name="home"),
+    path("health/", views.health, name="health"),
+    path("api/docs/", views.api_docs, name="api-docs"),
+    path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/", include((api, "api"))),
     *(path("", include(f"tewa.{app}.urls")) for app in settings.TEWA_APPS),
 ]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

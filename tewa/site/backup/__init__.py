@@ -1,0 +1,1 @@
+"""Saving a whole installation to one file, and loading it into another."""
