@@ -39,7 +39,8 @@ class Api(requests.Session):
 
 
 class Installation:
-    def __init__(self, folder, **variables):
+    def __init__(self, folder, program=(sys.executable, "-m", "tewa"), **variables):
+        self.program = program
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -64,7 +65,7 @@ class Installation:
 
     def run(self, *arguments, check=True, input=None):
         done = subprocess.run(
-            [sys.executable, "-m", "tewa", *map(str, arguments)],
+            [*self.program, *map(str, arguments)],
             env=self.environment,
             cwd=self.folder,
             input=input,
@@ -93,7 +94,7 @@ class Installation:
         log = self.folder / f"{len(self.processes)}-{arguments[0]}.log"
         with log.open("w") as stream:
             process = subprocess.Popen(
-                [sys.executable, "-m", "tewa", *map(str, arguments)],
+                [*self.program, *map(str, arguments)],
                 env=self.environment | variables,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,

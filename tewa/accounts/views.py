@@ -1,16 +1,17 @@
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, redirect_to_login
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from tewa.accounts import forms, services
 from tewa.accounts.models import Token, User
-from tewa.accounts.roles import Right, user_of
+from tewa.accounts.roles import Refused, Right, user_of
 
 shows_a_form = require_http_methods(["GET", "POST"])
 
@@ -25,7 +26,10 @@ class SignIn(LoginView):
 @shows_a_form
 def first_admin(request: HttpRequest, key: str) -> HttpResponse:
     if not services.is_first_admin_key(key):
-        raise Http404
+        if request.user.is_authenticated:
+            raise Refused(user_of(request), "This link has been used.")
+        messages.warning(request, "That link has been used, or is not this installation's.")
+        return redirect_to_login(reverse("home"))
     form = forms.FirstAdminForm(_posted(request))
     if form.is_valid():
         with forms.errors_on(form):

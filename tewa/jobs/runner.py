@@ -68,7 +68,7 @@ def execute(run: Run) -> Exception | None:
             raise RuntimeError("the handler returned without finish, split or ask")
     except Superseded:
         log.info("%s was cancelled or taken over", describe(job))
-        storage.discard(job.attempt)
+        abandon(run, "What it worked on is gone.", for_good=True)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in polars is no Exception.
@@ -79,11 +79,12 @@ def execute(run: Run) -> Exception | None:
 
 
 def abandon(run: Run, error: str, *, for_good: bool = False) -> None:
+    """Gives up an attempt, and deletes its files."""
     with transaction.atomic():
         take_turn()
         if run.owned().exists():
             (states.fail if for_good else states.try_again)(run.job, error)
-        elif _committed(run.job):
+        elif run.ended or _committed(run.job):
             return
     storage.discard(run.job.attempt)
 

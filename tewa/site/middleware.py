@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
@@ -25,6 +26,11 @@ def content_security_policy(get_response: View) -> View:
 
 class ErrorPages(MiddlewareMixin):
     """Shows a service's error that the view has left alone."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        # PostgreSQL cannot even compare text that holds one.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            raise BadRequest("The address holds a NUL character.")
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         failure = answer(error, request)

@@ -6,6 +6,7 @@ Each object keeps its files in a folder of its own, such as "scenarios/12", and 
 
 import hashlib
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -53,8 +54,11 @@ def save(folder: str, suffix: str, write: Callable[[Path], object]) -> Stored:
         _flush(file.parent)
         status = file.stat()
         return Stored(name=name, size=status.st_size, sha256=_digest(file, status.st_ctime_ns))
-    except BaseException:
+    except BaseException as error:
         file.unlink(missing_ok=True)
+        # polars gives the system's error only as text, inside errors of several kinds.
+        if found := re.search(r"\(os error (\d+)\)", str(error)):
+            raise OSError(int(found[1]), os.strerror(int(found[1]))) from error
         raise
 
 

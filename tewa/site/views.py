@@ -54,7 +54,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    detail = "There is nothing at this address. It may have been purged, or the link used up."
+    detail = "There is nothing at this address. It may have been purged."
     return error_response(request, Failure(404, "Not found", detail))
 
 

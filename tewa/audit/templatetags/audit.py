@@ -12,6 +12,5 @@ def history_link(context: template.Context, target: Model) -> str:
     if not context["can"]["audit"]:
         return ""
     query = {"object_type": target._meta.label_lower, "object_id": str(target.pk)}
-    return format_html(
-        '<a class="button" href="{}">History</a>', reverse("audit:list", query=query)
-    )
+    address = reverse("audit:list", query=query)
+    return format_html('<a class="button" href="{}">History</a>', address)
