@@ -113,9 +113,9 @@ class _Aloft:
         to_go_s = np.maximum(distance / self.speed, step_s)
 
         off = _wrapped(bearing - self.course)
-        wanted_turn = _wrapped(off + self._weave(routes, time_s, to_go_s))
+        wanted_turn = _wrapped(off + self._weave(routes, time_s, distance - 2 * radius))
         # A waypoint inside the turning circle would be orbited for ever: first fly clear of it.
-        wanted_turn[distance < 1.9 * radius * np.abs(np.sin(off))] = 0
+        wanted_turn[distance < 2 * radius * np.abs(np.sin(off))] = 0
         turn = _limited(wanted_turn, turn_rate * step_s)
         wanted_speed = routes.waypoints[self.flight, self.goal - 1, _SPEED]
         speed = self.speed + _limited(wanted_speed - self.speed, acceleration * step_s)
@@ -142,9 +142,9 @@ class _Aloft:
             return self
         return _Aloft(*(getattr(self, each.name)[kept] for each in fields(self)))
 
-    def _weave(self, routes: Routes, time_s: float, to_go_s: Floats) -> Floats:
+    def _weave(self, routes: Routes, time_s: float, room_m: Floats) -> Floats:
         swing = np.sin(tau * time_s / routes.weave_period_s[self.flight])
-        fade = np.clip(to_go_s / _WEAVE_FADE_S - 0.5, 0, 1)
+        fade = np.clip(room_m / self.speed / _WEAVE_FADE_S, 0, 1)
         offset: Floats = np.radians(routes.weave_deg[self.flight]) * swing * fade
         return offset
 

@@ -1,0 +1,205 @@
+"""How well a method tells attackers from harmless targets, and how early.
+
+A target is judged by its peak over time and assets. One with no score ranks below all others and
+counts as 0, so an attacker with none is a miss. Targets with no truth, such as feints, stand apart.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import bootstrap, rankdata
+from sklearn.calibration import calibration_curve
+from sklearn.metrics import precision_recall_curve, roc_curve
+
+from tewa.core.analysis.comparison import known
+from tewa.core.analysis.ranking import ranked
+from tewa.core.analysis.threats import ROUNDING_S, Threats
+from tewa.core.arrays import Bools, Floats, Ints
+from tewa.core.errors import InputError
+from tewa.core.levels import HIGH_FROM
+
+IN_TIME_S = 60
+_RESAMPLES = 500
+_CALIBRATION_BINS = 10
+_CURVE_POINTS = 400
+# The top of the list is read once a second, or less often if that would make more rows than this.
+_MAX_LIST_ROWS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """With its 95% interval, from resampling targets. None where there are too few of them."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Quality:
+    name: str
+    auc: Estimate
+    average_precision: Estimate
+    brier: Estimate
+    warned_in_time: Estimate
+    # The median over all attackers; a miss gave 0 s.
+    warning_s: Estimate
+    harmless_high: Estimate
+    false_alarms_per_hour: Estimate
+    feints_high: Estimate
+    top_changes_per_minute: float | None
+    unscored: int
+
+
+@dataclass(frozen=True)
+class Curve:
+    x: list[float]
+    y: list[float]
+
+
+@dataclass(frozen=True)
+class Curves:
+    roc: Curve
+    precision_recall: Curve
+    calibration: Curve
+
+
+def census(threats: Threats) -> dict[str, int]:
+    return {name: len(each) for name, each in _groups(threats).items()}
+
+
+def judge(threats: Threats, name: str) -> Quality:
+    attackers, harmless, feints = _groups(threats).values()
+    if not len(attackers) + len(harmless):
+        raise InputError("no target has a truth, so there is nothing to judge by")
+    peaks = threats.peaks(name)
+    order = np.nan_to_num(peaks, nan=-1)
+    errors = (np.nan_to_num(peaks) - threats.targets["truth"].to_numpy()) ** 2
+    warning_s = warning_times(threats, name)
+    alarms, hours = _alarms(threats, name), _hours(threats)
+    return Quality(
+        name=name,
+        auc=_estimate(lambda a, h: _auc(order[a], order[h]), attackers, harmless),
+        average_precision=_estimate(
+            lambda a, h: _average_precision(order[a], order[h]), attackers, harmless
+        ),
+        brier=_estimate(lambda each: errors[each].mean(-1), np.append(attackers, harmless)),
+        warned_in_time=_estimate(lambda a: (warning_s[a] >= IN_TIME_S).mean(-1), attackers),
+        warning_s=_estimate(lambda a: np.median(warning_s[a], -1), attackers),
+        harmless_high=_estimate(lambda h: (alarms[h] > 0).mean(-1), harmless),
+        false_alarms_per_hour=_estimate(lambda h: alarms[h].sum(-1) / hours[h].sum(-1), harmless),
+        feints_high=_estimate(lambda f: (alarms[f] > 0).mean(-1), feints),
+        top_changes_per_minute=top_changes_per_minute(threats, name),
+        unscored=int(np.isnan(peaks).sum()),
+    )
+
+
+def curves(threats: Threats, name: str) -> Curves | None:
+    """None unless there are both attackers and harmless targets."""
+    attackers, harmless, _ = _groups(threats).values()
+    if not (len(attackers) and len(harmless)):
+        return None
+    truth = np.repeat([1, 0], [len(attackers), len(harmless)])
+    order = np.nan_to_num(threats.peaks(name), nan=-1)[np.append(attackers, harmless)]
+    false_rate, true_rate, _ = roc_curve(truth, order)
+    precision, recall, _ = precision_recall_curve(truth, order, drop_intermediate=True)
+    observed, claimed = calibration_curve(truth, order.clip(0, 1), n_bins=_CALIBRATION_BINS)
+    return Curves(
+        _curve(false_rate, true_rate), _curve(recall, precision), _curve(claimed, observed)
+    )
+
+
+def warning_times(threats: Threats, name: str) -> Floats:
+    """For each target, from its first high value to its closest approach; 0 if none came first."""
+    times = np.where(_high(threats, name), threats.time, np.inf)
+    first = np.minimum.reduceat(times, threats.bounds[:-1])
+    warning: Floats = (threats.targets["closest_s"].to_numpy() - first).clip(0).round(3)
+    return warning
+
+
+def top_changes_per_minute(threats: Threats, name: str) -> float | None:
+    """How often another target takes the first place, in the time that the list has one."""
+    values = threats.values(name)
+    since = threats.time - threats.time.min() - ROUNDING_S
+    stands_s = np.minimum(threats.steps_s, threats.gap_s + 2 * ROUNDING_S)
+    step_s = max(1, stands_s.sum() / _MAX_LIST_ROWS)
+    end = np.minimum(since + stands_s, since.max() + 2 * ROUNDING_S)
+    first, stop = np.ceil(since / step_s), np.ceil(end / step_s)
+    counts = ((stop - first) * ~np.isnan(values)).astype(np.intp)
+    rows = np.repeat(np.arange(len(values)), counts)
+    if not len(rows):
+        return None
+    moments = np.arange(len(rows)) + (first - (np.cumsum(counts) - counts))[rows]
+    # Numbered afresh, as days may lie between two flights.
+    distinct, moments = np.unique(moments, return_inverse=True)
+    highest = np.zeros(len(distinct), values.dtype)
+    np.maximum.at(highest, moments, values[rows])
+    tied = values[rows] == highest[moments]
+    leaders = ranked(threats.standings(name, rows[tied]).with_columns(moment=moments[tied]))
+    top = leaders.unique("moment", keep="first").sort("moment")["track"]
+    return float((top != top.shift()).sum() / (len(distinct) * step_s / 60))
+
+
+def _groups(threats: Threats) -> dict[str, Ints]:
+    truth = threats.targets["truth"].to_numpy()
+    chosen = {"attackers": truth == 1, "harmless": truth == 0, "feints": np.isnan(truth)}
+    return {name: np.flatnonzero(each) for name, each in chosen.items()}
+
+
+def _high(threats: Threats, name: str) -> Bools:
+    return threats.values(name).astype(np.float64).round(6) >= HIGH_FROM
+
+
+def _alarms(threats: Threats, name: str) -> Ints:
+    """How often each target became high, from a lower value or after a gap."""
+    high = _high(threats, name)
+    high[1:] &= ~(high & (threats.steps_s <= threats.gap_s))[:-1]
+    return np.add.reduceat(high.astype(np.intp), threats.bounds[:-1])
+
+
+def _hours(threats: Threats) -> Floats:
+    tracked_s = np.where(threats.steps_s <= threats.gap_s, threats.steps_s, 0)
+    return np.add.reduceat(tracked_s, threats.bounds[:-1]) / 3600
+
+
+# scikit-learn's two scores take one sample a call; these take all the resamples at once.
+def _auc(attackers: Floats, harmless: Floats) -> Floats:
+    count, others = attackers.shape[-1], harmless.shape[-1]
+    ranks = rankdata(np.concatenate([attackers, harmless], -1), axis=-1)[..., :count]
+    auc: Floats = (ranks.mean(-1) - (count + 1) / 2) / others
+    return auc
+
+
+def _average_precision(attackers: Floats, harmless: Floats) -> Floats:
+    above = rankdata(-np.concatenate([attackers, harmless], -1), "max", axis=-1)
+    precision: Floats = rankdata(-attackers, "max", axis=-1) / above[..., : attackers.shape[-1]]
+    average: Floats = precision.mean(-1)
+    return average
+
+
+def _estimate(statistic: Callable[..., Floats], *groups: Ints) -> Estimate:
+    """Each group of targets is resampled by itself, so that none is ever empty."""
+    smallest = min(map(len, groups))
+    if not smallest:
+        return Estimate()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value = float(statistic(*groups))
+        if not np.isfinite(value):
+            return Estimate()
+        if smallest == 1:
+            return Estimate(value)
+        low, high = bootstrap(
+            groups,
+            lambda *drawn, axis: statistic(*(each.astype(np.intp) for each in drawn)),
+            n_resamples=_RESAMPLES,
+            batch=50,
+            method="percentile",
+            random_state=0,
+        ).confidence_interval
+    return Estimate(value, known(low), known(high))
+
+
+def _curve(x: Floats, y: Floats) -> Curve:
+    kept = np.unique(np.linspace(0, len(x) - 1, _CURVE_POINTS).round().astype(np.intp))
+    return Curve(x[kept].round(5).tolist(), y[kept].round(5).tolist())

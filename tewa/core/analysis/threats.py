@@ -1,0 +1,127 @@
+"""Several methods' scores on the same reports, each reduced to what a threat list shows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from tewa.core.analysis.ranking import most_threatened, peak_rows, ranked
+from tewa.core.arrays import Floats, Ints
+from tewa.core.errors import InputError
+from tewa.core.features.reports import ReportFeatures
+from tewa.core.scoring import Scored
+from tewa.core.tracks.base import DEFAULT_GAP_S, Asset, Tracks
+
+# A Unix time holds about this much, so the start plus 0.2 s may miss a report at 0.2 s.
+ROUNDING_S = 1e-6
+
+
+@dataclass(frozen=True)
+class Threats:
+    """Targets are numbered in the order of their rows."""
+
+    # A row for each target: `track`, `reports`, `truth` and `closest_s`, the time at which it was
+    # nearest to any asset.
+    targets: pl.DataFrame
+    time: Floats
+    # Name → a row for each report: `threat`, and the `priority` and `tbh_s` that break its ties.
+    methods: Mapping[str, pl.DataFrame]
+    gap_s: float
+
+    @classmethod
+    def of(
+        cls,
+        pieces: Iterable[Scored],
+        names: Sequence[str],
+        assets: Sequence[Asset],
+        gap_s: float = DEFAULT_GAP_S,
+    ) -> "Threats":
+        reduced = [_reduced(piece, names, assets) for piece in pieces]
+        if not reduced:
+            raise InputError("there are no reports to compare methods on")
+        targets, times, methods = zip(*reduced, strict=True)
+        joined = {name: pl.concat((each[name] for each in methods), rechunk=True) for name in names}
+        return cls(pl.concat(targets), np.concatenate(times), joined, gap_s)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Target i has the rows from bounds[i] to bounds[i + 1]."""
+        return np.append(0, np.cumsum(self.targets["reports"].to_numpy())).astype(np.intp)
+
+    @cached_property
+    def steps_s(self) -> Floats:
+        """From each report to its target's next; infinite after the last."""
+        steps = np.append(np.diff(self.time), 0)
+        steps[self.bounds[1:] - 1] = np.inf
+        return steps
+
+    def values(self, name: str) -> NDArray[np.float32]:
+        """The threat at each report, against its most threatened asset. NaN is no score."""
+        return self.methods[name]["threat"].to_numpy()
+
+    def peaks(self, name: str) -> Floats:
+        return np.fmax.reduceat(self.values(name), self.bounds[:-1]).astype(np.float64)
+
+    def targets_of(self, rows: Ints) -> Ints:
+        return np.searchsorted(self.bounds, rows, "right") - 1
+
+    def rows_of(self, track: str) -> slice:
+        target = self.targets["track"].index_of(track)
+        if target is None:
+            raise InputError(f"there is no target {track!r}", place="track")
+        return slice(int(self.bounds[target]), int(self.bounds[target + 1]))
+
+    def rows_at(self, time: float) -> Ints:
+        """Each target's latest report, unless that is older than the gap."""
+        age = time + ROUNDING_S - self.time
+        near = np.flatnonzero((age >= 0) & (age <= self.gap_s + 2 * ROUNDING_S))
+        return near[age[near] < self.steps_s[near]]
+
+    def standings(self, name: str, rows: Ints) -> pl.DataFrame:
+        """Those rows, ready for `ranked`."""
+        track = self.targets["track"].gather(self.targets_of(rows))
+        return self.methods[name][rows].with_columns(track=track, time=self.time[rows])
+
+    def listing(self, name: str, at: float | None) -> pl.DataFrame:
+        """The ranked list at a time, or else with each target at its peak."""
+        threat = self.methods[name]["threat"].to_numpy()[np.newaxis]
+        rows = peak_rows(threat, self.bounds) if at is None else self.rows_at(at)
+        return ranked(self.standings(name, rows))
+
+
+def _reduced(
+    piece: Scored, names: Sequence[str], assets: Sequence[Asset]
+) -> tuple[pl.DataFrame, Floats, dict[str, pl.DataFrame]]:
+    reports = piece.reports
+    features = ReportFeatures(reports, assets)
+    time, bounds = reports["time"].to_numpy(), Tracks(reports).track_bounds()
+    truth = reports.get_column("truth", default=pl.Series().clear(reports.height))
+    targets = pl.DataFrame(
+        {
+            "track": reports["track"].gather(bounds[:-1]).cast(pl.String),
+            "reports": np.diff(bounds),
+            "truth": np.fmax.reduceat(truth.cast(pl.Float64).to_numpy(), bounds[:-1]),
+            "closest_s": time[_first_lowest(features.number("distance_m").min(axis=0), bounds)],
+        }
+    )
+    tbh_s, each = features.number("tbh_s"), np.arange(reports.height)
+    priorities = np.array([asset.priority for asset in assets])
+    methods = {}
+    for name in names:
+        asset = most_threatened(piece.columns[name], tbh_s, assets)
+        columns = {
+            "threat": piece.columns[name][asset, each],
+            "priority": priorities[asset],
+            "tbh_s": tbh_s[asset, each],
+        }
+        methods[name] = pl.DataFrame(columns).cast(pl.Float32)
+    return targets, time, methods
+
+
+def _first_lowest(values: Floats, bounds: Ints) -> Ints:
+    lowest = np.repeat(np.minimum.reduceat(values, bounds[:-1]), np.diff(bounds))
+    rows = np.flatnonzero(values == lowest)
+    return rows[np.searchsorted(rows, bounds[:-1])]
