@@ -53,7 +53,7 @@ def medians(*works: Callable[[], object], repeats: int = 5) -> list[float]:
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def process(*command: str | Path) -> Callable[[], object]:
+def process(*command: str | Path) -> Callable[[], subprocess.CompletedProcess[bytes]]:
     """Work for `medians`: a fresh process, from start to exit."""
     return lambda: subprocess.run(command, check=True, capture_output=True)
 

@@ -33,6 +33,8 @@ INSTALLATION = {
 
 
 def main() -> None:
+    # Scoring has threads of its own, which the matrix library's would only get in the way of.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     try:
         if name in STANDALONE:

@@ -1,12 +1,17 @@
 """Scores as a table with a row per report and asset."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import polars as pl
+from polars.io.plugins import register_io_source
 
+from tewa.core.errors import InputError
 from tewa.core.features.catalogue import FEATURES, GEOMETRY
 from tewa.core.scoring import Scored
+from tewa.core.tables import spreadsheet_safe
 from tewa.core.tracks.base import Asset
 
 # The features that scoring has to keep as columns; the rest are read from the reports.
@@ -53,3 +58,27 @@ def with_given_features(
     priority = np.tile([float(asset.priority) for asset in assets], reports.height)
     table = table.hstack(given[np.repeat(np.arange(reports.height), len(assets))])
     return table.with_columns(asset_priority=priority).select(pl.exclude(*FEATURES), *FEATURES)
+
+
+def check_score_file(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".parquet"):
+        raise InputError("the name must end in .csv or .parquet", source=path.name)
+    if not path.parent.is_dir():
+        raise InputError("there is no such folder", source=str(path.parent))
+
+
+def write_scores(tables: Iterator[pl.DataFrame], path: Path) -> None:
+    """Write a piece at a time. The file appears only when it is whole."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        if path.suffix.lower() == ".parquet":
+            first = next(tables)
+            source = register_io_source(lambda *_: chain([first], tables), schema=first.schema)
+            source.sink_parquet(partial, compression="lz4")
+        else:
+            with partial.open("wb") as out:
+                for table in map(spreadsheet_safe, tables):
+                    table.write_csv(out, include_header=not out.tell(), datetime_format=ISO_TIME)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """Tracks and assets through features and engines to scores."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -100,7 +99,7 @@ def score_then(
     return _in_order(
         lambda piece: finish(_score_piece(piece, assets, engines, climate, features)),
         pieces,
-        min(threads or min(os.cpu_count() or 1, MAX_THREADS), len(pieces)),
+        min(threads or min(pl.thread_pool_size(), MAX_THREADS), len(pieces)),
     )
 
 

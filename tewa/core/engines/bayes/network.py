@@ -26,7 +26,7 @@ from tewa.core.engines.document import refuse
 
 MAX_WIDTH = 2**22
 # Rows are taken in slices that keep the widest product within this many entries.
-_MAX_ENTRIES = 2**23
+_MAX_ENTRIES = 2**25
 
 # For each node with evidence: its name, whether the evidence is codes, and its level.
 Signature = tuple[tuple[str, bool, int], ...]

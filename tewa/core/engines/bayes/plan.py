@@ -1,7 +1,8 @@
 """The order in which a network's factors are multiplied and its nodes summed out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import combinations
 from math import prod
 
 from tewa.core.engines.bayes.terms import Axes, Table, Term, fold, multiply
@@ -10,6 +11,8 @@ from tewa.core.engines.bayes.terms import Axes, Table, Term, fold, multiply
 MAX_FOLDED = 6_000
 # What an entry costs at each level. Constant work is done once, and there are several assets.
 _COST = (1, 200, 2_000)
+# Partners are sought among this many terms, which keeps planning quick for a node of many children.
+_CANDIDATES = 8
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,11 @@ def plan(terms: list[Term], target: Axes, *, narrowest: bool = False) -> Plan:
         return prod(max(length, 2) for length in _union(*holding[node]).values())
 
     def cost_of(node: str) -> int:
-        return width_of(node) * (1 if narrowest else _COST[max(t.level for t in holding[node])])
+        if narrowest:
+            return width_of(node)
+        # The product, and the sum that is left of it.
+        cost = _cost(*holding[node])
+        return cost + cost // next(iter(holding[node])).axes[node]
 
     costs = {node: cost_of(node) for node in holding if node not in target}
     width = 1
@@ -59,41 +66,50 @@ def plan(terms: list[Term], target: Axes, *, narrowest: bool = False) -> Plan:
 
 
 def _merge(terms: list[Term], kept: Axes) -> Term:
-    """Fold tables together while they stay small, then multiply from the cheapest term up."""
-    waiting = sorted(terms, key=lambda term: (term.level, term.size))
-    users: dict[str, int] = defaultdict(int)
-    for term in waiting:
-        for name in term.axes:
-            users[name] += 1
+    """Fold tables together while they stay small, then multiply the cheapest pair each time."""
+    users = Counter(name for term in terms for name in term.axes)
 
     def remaining(first: Term, second: Term) -> Axes:
-        own = {name: (name in first.axes) + (name in second.axes) for name in _union(first, second)}
-        return {n: k for n, k in _union(first, second).items() if n in kept or users[n] > own[n]}
+        return {
+            name: length
+            for name, length in (first.axes | second.axes).items()
+            if name in kept or users[name] > (name in first.axes) + (name in second.axes)
+        }
 
-    def count(first: Term, second: Term) -> None:
-        for name in first.axes.keys() & second.axes.keys():
-            users[name] -= 1
-
-    tables: list[Table] = []
-    for table in (term for term in waiting if isinstance(term, Table)):
-        if tables and _fits(tables[-1], table, axes := remaining(tables[-1], table)):
-            count(tables[-1], table)
-            tables[-1] = fold(tables[-1], table, axes)
+    tables = [term for term in terms if isinstance(term, Table)]
+    batches = [term for term in terms if not isinstance(term, Table)]
+    folded: list[Table] = []
+    for table in sorted(tables, key=lambda term: (term.size, term.level)):
+        for index, other in reversed([*enumerate(folded)][-_CANDIDATES:]):
+            if _fits(other, table, axes := remaining(other, table), may_widen=not batches):
+                users.subtract(other.axes.keys() & table.axes.keys())
+                folded[index] = fold(other, table, axes)
+                break
         else:
-            tables.append(table)
+            folded.append(table)
 
-    batches = (term for term in waiting if not isinstance(term, Table))
-    merged, *others = sorted([*tables, *batches], key=lambda term: (term.level, term.size))
-    for term in others:
-        axes = remaining(merged, term)
-        count(merged, term)
-        merged = multiply(merged, term, axes)
-    return merged
+    waiting = [*folded, *batches]
+    while len(waiting) > 1:
+        waiting.sort(key=lambda term: (term.level, term.size))
+        first, second = min(combinations(waiting[:_CANDIDATES], 2), key=lambda pair: _cost(*pair))
+        waiting = [term for term in waiting if term not in (first, second)]
+        waiting.append(multiply(first, second, remaining(first, second)))
+        users.subtract(first.axes.keys() & second.axes.keys())
+    return waiting[0]
 
 
-def _fits(first: Table, second: Table, axes: Axes) -> bool:
-    codes = prod((first.codes | second.codes).values())
-    return codes == 1 or codes * prod(axes.values()) <= MAX_FOLDED
+def _fits(first: Table, second: Table, axes: Axes, *, may_widen: bool) -> bool:
+    """Beside per-row terms, a wider look-up costs more than the matrix product that it saves."""
+    looked_up = [table.size for table in (first, second) if table.codes]
+    if not looked_up:
+        return True
+    size = prod(axes.values())
+    small = size * prod((first.codes | second.codes).values()) <= MAX_FOLDED
+    return small and (may_widen or size <= max(looked_up))
+
+
+def _cost(*terms: Term) -> int:
+    return prod(_union(*terms).values()) * _COST[max(term.level for term in terms)]
 
 
 def _union(*terms: Term) -> Axes:

@@ -137,7 +137,7 @@ def _by_matrix(table: Table, other: Term, kept: Axes) -> tuple[Axes, Callable[[I
 def _einsum(first: Floats, second: Floats, *labels: list[str] | list[str | tuple[str]]) -> Floats:
     numbers = {label: i for i, label in enumerate(dict.fromkeys([*labels[0], *labels[1]]))}
     left, right, result = ([*(numbers[label] for label in each), ...] for each in labels)
-    product: Floats = np.einsum(first, left, second, right, result)
+    product: Floats = np.einsum(first, left, second, right, result, order="C")
     return product
 
 

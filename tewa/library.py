@@ -1,0 +1,116 @@
+"""The main job for Python programs and the command line. It needs no Django set-up."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+from warnings import warn
+
+import polars as pl
+
+from tewa.core import engines, limits
+from tewa.core.engines.base import Engine, Json
+from tewa.core.errors import InputError
+from tewa.core.features.catalogue import DEFAULT_CLIMATE
+from tewa.core.score_table import COMPUTED, score_table, with_given_features
+from tewa.core.scoring import Scored, score_then
+from tewa.core.tracks.assets import assets_from_frame, read_assets
+from tewa.core.tracks.base import Asset, Tracks
+from tewa.core.tracks.read import ReadOptions, read_tracks, tracks_from_frame
+
+KnowledgeBase = str | Path | Json
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Job:
+    tracks: Tracks
+    assets: Sequence[Asset]
+    engines: dict[str, Engine[Any]]
+    climate: str
+    features: bool
+
+    def run(self, finish: Callable[[Scored], T]) -> Iterator[T]:
+        limits.check("scores", self.tracks.reports.height * len(self.assets) * len(self.engines))
+        kept = COMPUTED if self.features else ()
+        return score_then(
+            finish, self.tracks, self.assets, self.engines, climate=self.climate, features=kept
+        )
+
+    def table(self, scored: Scored) -> pl.DataFrame:
+        table = score_table(scored, self.assets, dated=self.tracks.dated)
+        return (
+            with_given_features(table, scored, self.assets, self.climate)
+            if self.features
+            else table
+        )
+
+
+def load_engines(chosen: Sequence[KnowledgeBase]) -> dict[str, Engine[Any]]:
+    """By slug. Two versions of one knowledge base become `slug` and `slug-2`."""
+    loaded: dict[str, Engine[Any]] = {}
+    for each in chosen or [engines.DEFAULT_SLUG]:
+        engine = engines.load(each)
+        if not engine.inputs:
+            cause = "no input is bound to a feature, so every target would get the same score"
+            raise InputError(cause, source=engine.document.slug)
+        if any(engine.document == other.document for other in loaded.values()):
+            continue
+        slug = engine.document.slug
+        names = (slug, *(f"{slug}-{number}" for number in range(2, len(chosen) + 2)))
+        loaded[next(name for name in names if name not in loaded)] = engine
+    return loaded
+
+
+def score(
+    tracks: Any,
+    assets: Any,
+    kb: KnowledgeBase | Sequence[KnowledgeBase] = engines.DEFAULT_SLUG,
+    *,
+    climate: str = DEFAULT_CLIMATE,
+    features: bool = False,
+    **options: Any,
+) -> pl.DataFrame:
+    """Score every report against every asset, as `tewa score --out` does.
+
+    `tracks` is a path, a list of paths, or a pandas or polars frame; `assets` is a path or a frame.
+    `kb` is a shipped slug, an exported file or a document, or a list of them. `options` are those
+    of the command, such as `altitude_unit="ft"`. Bad input raises `tewa.InputError`.
+    """
+    loaded = load_engines([kb] if isinstance(kb, str | Path | dict) else kb)
+    cuts = {
+        name: options.pop(name)
+        for name in ("start", "end", "area", "skip_ground", "gap_s")
+        if name in options
+    }
+    reading = ReadOptions.from_json({"answers": options, **cuts})
+    if isinstance(tracks, str | os.PathLike | list | tuple):
+        paths = tracks if isinstance(tracks, list | tuple) else [tracks]
+        imported = read_tracks([Path(path) for path in paths], reading)
+    else:
+        imported = tracks_from_frame(_as_polars(tracks), reading)
+    for file in imported.files:
+        if file.error:
+            warn(f"left out: {file.error}", stacklevel=2)
+    is_path = isinstance(assets, str | os.PathLike)
+    defended = read_assets(Path(assets)) if is_path else assets_from_frame(_as_polars(assets))
+    job = Job(imported.tracks, defended, loaded, climate, features)
+    return pl.concat(job.run(job.table))
+
+
+def _as_polars(frame: Any) -> pl.DataFrame:
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return frame.lazy().collect()
+    if not hasattr(frame, "reset_index"):
+        raise TypeError(f"expected a path, or a pandas or polars frame, not {type(frame).__name__}")
+    frame = frame.reset_index(drop=not set(frame.index.names) - {None, *frame.columns})
+    # Column by column, because `polars.from_pandas` would need pyarrow for text.
+    return pl.DataFrame(
+        pl.Series(str(name), column.to_numpy(), nan_to_null=True)
+        if column.to_numpy().dtype.kind in "biufM"
+        else pl.Series(
+            str(name), column.astype(object).where(column.notna(), None).tolist(), strict=False
+        )
+        for name, column in frame.items()
+    )
