@@ -1,0 +1,1 @@
+"""An evaluation's score files, and the questions that pages ask of them."""

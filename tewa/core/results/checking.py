@@ -1,0 +1,75 @@
+"""Compare stored scores with fresh ones from the same inputs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tewa.core.engines.base import Engine
+from tewa.core.errors import InputError
+from tewa.core.results.listing import shown
+from tewa.core.results.store import Results
+from tewa.core.scoring import Scored, score
+from tewa.core.tracks.base import Asset, Tracks
+
+# Scores are stored in single precision, and processors differ in the last place.
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A score that is there on one side only differs by 1. `example` is the largest difference."""
+
+    compared: int
+    different: int
+    largest_difference: float
+    example: dict[str, Any] | None
+
+    @classmethod
+    def merged(cls, parts: Sequence["Verdict"]) -> "Verdict":
+        worst = max(parts, key=lambda part: part.largest_difference)
+        compared, different = sum(p.compared for p in parts), sum(p.different for p in parts)
+        return cls(compared, different, worst.largest_difference, worst.example)
+
+
+def check(
+    stored: Results,
+    tracks: Tracks,
+    assets: Sequence[Asset],
+    engines: Mapping[str, Engine[Any]],
+    *,
+    climate: str,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Verdict:
+    """`stored` is the one file that was written for `tracks`."""
+    same_reports = np.array_equal(stored.starts, tracks.track_bounds()) and np.array_equal(
+        stored.times(slice(0, stored.size)), tracks.reports["time"].to_numpy()
+    )
+    if not same_reports or len(stored.assets) != len(assets):
+        raise InputError("the stored scores are not those of the pinned reports and assets")
+    verdicts, done = [], 0
+    for piece in score(tracks, assets, engines, climate=climate, threads=1):
+        rows = slice(done, done + piece.reports.height)
+        verdicts += [_compare(stored, rows, piece, name) for name in piece.columns]
+        done = rows.stop
+        progress(done / stored.size)
+    return Verdict.merged(verdicts)
+
+
+def _compare(stored: Results, rows: slice, piece: Scored, name: str) -> Verdict:
+    fresh = piece.columns[name].astype(np.float32)
+    old = stored.scores(name, rows) if name in stored.score_names else np.full_like(fresh, np.nan)
+    difference = np.where(np.isnan(old) != np.isnan(fresh), 1, np.nan_to_num(np.abs(old - fresh)))
+    different = int((difference > TOLERANCE).sum())
+    asset, row = map(int, np.unravel_index(difference.argmax(), difference.shape))
+    was, now = shown(np.array([old[asset, row], fresh[asset, row]]))
+    example = {
+        "column": name,
+        "track": piece.reports["track"][row],
+        "time": piece.reports["time"][row],
+        "asset": stored.assets[asset].name,
+        "stored": was,
+        "recomputed": now,
+    }
+    return Verdict(fresh.size, different, float(difference.max()), example if different else None)

@@ -1,0 +1,75 @@
+"""Stored scores and ranked lists as tables for other programs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from tewa.core.engines.base import Engine
+from tewa.core.errors import InputError
+from tewa.core.results.lens import Lens
+from tewa.core.results.listing import Described, described
+from tewa.core.score_table import ISO_TIME, score_table, time_column
+from tewa.core.scoring import Scored
+from tewa.core.tables import spreadsheet_safe, write_table
+from tewa.core.tables.write import MAX_SHEET_ROWS
+
+# A Parquet file is complete before its first byte is sent, while a CSV file is streamed.
+MAX_PARQUET_ROWS = 200_000_000
+_DESCRIBED_AT_ONCE = 2000
+
+
+def ranking_table(lens: Lens, engine: Engine[Any], listing: pl.DataFrame) -> pl.DataFrame:
+    rows = [
+        vars(row)
+        for piece in listing.iter_slices(_DESCRIBED_AT_ONCE)
+        for row in described(lens, engine, piece)
+    ]
+    types = {field.name: field.type for field in fields(Described) if field.name != "threats"}
+    table = pl.DataFrame({name: [row[name] for row in rows] for name in types}, types)  # type: ignore[arg-type]
+    return table.with_columns(time_column(table["time"], dated=lens.results.dated))
+
+
+class ScoreTables:
+    """A row per report and asset in view, made a piece at a time."""
+
+    def __init__(self, lens: Lens, slugs: Sequence[str], track: str | None = None) -> None:
+        results = lens.results
+        self._lens = lens
+        self._names = [name for name in results.score_names if name.partition(".")[0] in slugs]
+        whole = track is None
+        self._slices = (
+            results.slices() if whole else [results.rows_of(results.track_number(track or ""))]
+        )
+        self._height = len(lens.assets) * sum(rows.stop - rows.start for rows in self._slices)
+
+    def csv(self) -> Iterator[bytes]:
+        for number, rows in enumerate(self._slices):
+            table = spreadsheet_safe(self._table(rows))
+            yield table.write_csv(include_header=not number, datetime_format=ISO_TIME).encode()
+
+    def write(self, path: Path) -> None:
+        """As Parquet or xlsx, by the suffix."""
+        most = MAX_SHEET_ROWS if path.suffix == ".xlsx" else MAX_PARQUET_ROWS
+        if self._height > most:
+            raise InputError(
+                f"these scores are {self._height:,} rows, and {path.suffix} takes at most {most:,}; "
+                "export one asset or one target, or use CSV"
+            )
+        if path.suffix == ".xlsx":
+            table = pl.concat(map(self._table, self._slices))
+            write_table(table.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(6)), path)
+            return
+        schema = self._table(slice(0, 1)).schema
+        pl.io.plugins.register_io_source(
+            lambda *_: map(self._table, self._slices), schema=schema
+        ).sink_parquet(path)
+
+    def _table(self, rows: slice) -> pl.DataFrame:
+        lens, results = self._lens, self._lens.results
+        columns = {name: lens.scores(name, rows) for name in self._names}
+        return score_table(
+            Scored(results.reports(rows, []), columns), lens.assets, dated=results.dated
+        )

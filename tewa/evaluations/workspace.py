@@ -1,0 +1,66 @@
+"""What the workspace's scripts are told when the page opens."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.urls import reverse
+
+from tewa.accounts.models import User
+from tewa.accounts.roles import Right, may
+from tewa.core.errors import InputError
+from tewa.core.features.catalogue import CLIMATES, CUES, FEATURES, TYPES
+from tewa.core.results.drawing import sample_positions
+from tewa.core.results.lens import Lens
+from tewa.core.results.listing import Entry, entries
+from tewa.core.results.store import Results
+from tewa.evaluations.models import Evaluation
+from tewa.evaluations.reading import lens_of, moment
+
+
+def opening(user: User, evaluation: Evaluation, asked: Mapping[str, Any]) -> dict[str, Any]:
+    """The view that the address names. What it leaves out is that of the highest threat."""
+    lens = lens_of(evaluation, asked.get("kb", ""), asked.get("asset", ""))
+    results, top = lens.results, highest(lens)
+    time, track = top.time, top.track
+    with suppress(InputError):
+        results.track_number(asked.get("track", ""))
+        track = asked["track"]
+        time = float(results.times(np.array([lens.row_of(track, None)]))[0])
+    with suppress(InputError):
+        time = min(max(moment(results, asked.get("t", "")), results.first), results.last)
+    asset = lens.assets[0].name if asked.get("asset") else ""
+    return {
+        "api": reverse("api:evaluation-detail", args=[evaluation.pk]),
+        "view": {"t": time, "track": track, "kb": lens.slug, "asset": asset},
+        "first": results.first,
+        "last": results.last,
+        "dated": results.dated,
+        "step_s": _usual_interval(results),
+        "geographic": evaluation.data.geographic,
+        "extent": asdict(sample_positions(results)),
+        "assets": evaluation.assets,
+        "climate": evaluation.climate,
+        "climates": CLIMATES,
+        "types": TYPES,
+        "cues": [asdict(FEATURES[name]) for name in CUES],
+        "user": user.username,
+        "manages": may(user, Right.MANAGE),
+        "analyses": may(user, Right.ANALYSE),
+    }
+
+
+def highest(lens: Lens) -> Entry:
+    """The target with the highest peak, at that peak."""
+    peaks = lens.listing(None)
+    scored = peaks.drop_nulls("rank")
+    return entries(lens, (peaks if scored.is_empty() else scored).head(1))[0]
+
+
+def _usual_interval(results: Results) -> float:
+    rows = np.linspace(0, results.size - 1, 200).astype(np.intp)
+    rows = rows[rows > results.leg_starts(rows)]
+    intervals = results.times(rows) - results.times(rows - 1)
+    return max(round(float(np.median(intervals)), 3), 0.001) if len(rows) else 1.0
