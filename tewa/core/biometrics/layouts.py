@@ -1,0 +1,186 @@
+"""The layouts of score files, each brought to a row per comparison."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from tewa.core.arrays import Floats, Ints
+from tewa.core.tables import Question, Table
+from tewa.core.tables.header import key, unnumbered
+
+_ID = ("", "id", "subject", "subjectid")
+_NAMES = {
+    "reference": (
+        "reference",
+        "ref",
+        "bioref",
+        "claimed",
+        "gallery",
+        "enrolled",
+        "enrol",
+        "enroll",
+    ),
+    "probe": ("probe", "real", "true", "query", "test"),
+    "score": ("score", "similarity", "distance", "dist", "matchscore", "dissimilarity"),
+    "quality": ("quality", "qualitygroup", "samplequality", "group"),
+}
+SYNONYMS = {
+    role: [
+        name + tail for name in names for tail in (_ID if role in ("reference", "probe") else [""])
+    ]
+    for role, names in _NAMES.items()
+}
+_FAILURE_WORDS = ["fail", "failed", "failure", "error", "fta", "fte", "inf", "-inf", "+inf"]
+_NO_IDS = (
+    "the scores have no subject ids. A profile needs the id of the enrolled (reference) subject "
+    "and of the probe's subject with every score, or a square matrix"
+)
+
+
+class Comparisons(NamedTuple):
+    """`reference` and `probe` index `ids`. A score of NaN is a comparison that gave none."""
+
+    layout: str
+    ids: list[str]
+    reference: Ints
+    probe: Ints
+    score: Floats
+    quality: pl.Series | None = None
+
+
+def is_column_name(cell: str) -> bool:
+    return any(key(cell) in names for names in SYNONYMS.values())
+
+
+def comparisons_in(table: Table) -> Comparisons:
+    columns = table.frame.columns
+    named = {role: _named(table, role) for role in SYNONYMS}
+    if not (named["reference"] and named["probe"]) and (matrix := _matrix(table)):
+        return matrix
+    if not named["score"] and all(name.startswith("column_") for name in columns):
+        return _rows(table, *_by_position(table))
+    missing = [role for role in ("reference", "probe", "score") if not named[role]]
+    if missing and len(columns) < 3:
+        raise table.error(_NO_IDS)
+    if missing:
+        what = {
+            "score": "score",
+            "reference": "enrolled subject's id",
+            "probe": "probe's subject id",
+        }
+        raise table.ask(
+            *(
+                Question(
+                    f"{role}_column", f"No column was found for the {what[role]}.", (*columns,)
+                )
+                for role in missing
+            )
+        )
+    return _rows(table, "table", {role: name for role, name in named.items() if name})
+
+
+def _named(table: Table, role: str) -> str | None:
+    answer = table.answers.get(f"{role}_column")
+    if answer is None:
+        return table.find(*SYNONYMS[role])
+    if (found := table.find(answer)) or (role, answer) == ("quality", "none"):
+        return found
+    raise table.error(f"there is no column {answer!r}")
+
+
+def _by_position(table: Table) -> tuple[str, dict[str, str]]:
+    columns = table.frame.columns
+    places = {"reference": 0, "probe": 1, "score": len(columns) - 1}
+    layout = {3: "table", 4: "bob 4-column", 5: "bob 5-column"}.get(len(columns))
+    if layout is None:
+        shape = f"{len(columns)} columns and {table.frame.height:,} rows"
+        raise table.error(_NO_IDS if len(columns) < 3 else f"{_NO_IDS}; this has {shape}")
+    if len(columns) == 5:
+        places["probe"] = 2
+    if len(columns) == 4 and table.parse_numbers(columns[3]).values.null_count() == len(
+        table.lines
+    ):
+        layout, places = "table", places | {"score": 2, "quality": 3}
+    return layout, {role: columns[place] for role, place in places.items()}
+
+
+def _rows(table: Table, layout: str, columns: dict[str, str]) -> Comparisons:
+    if len({columns[role] for role in ("reference", "probe", "score")}) < 3:
+        raise table.error("the reference, the probe and the score must be three different columns")
+    sides = [_ids(table, columns[role]) for role in ("reference", "probe")]
+    ids, (reference, probe) = _numbered(*sides)
+    quality = table.text(columns["quality"]) if "quality" in columns else None
+    score = _scores(table, columns["score"])
+    return Comparisons(layout, ids, reference, probe, score, quality)
+
+
+def _ids(table: Table, column: str) -> pl.Series:
+    ids = table.text(column)
+    if ids.null_count():
+        raise table.error(
+            "the subject's id is missing", row=ids.is_null().arg_true()[0], column=column
+        )
+    return ids
+
+
+def _numbered(*sides: pl.Series) -> tuple[list[str], list[Ints]]:
+    ids = pl.concat([side.unique() for side in sides]).unique().sort().to_list()
+    kind = pl.Enum(ids)
+    return ids, [side.cast(kind).to_physical().to_numpy().astype(np.intp) for side in sides]
+
+
+def _scores(table: Table, column: str) -> Floats:
+    parsed = table.parse_numbers(column)
+    if parsed.bad is not None:
+        bad = parsed.bad & ~table.text(column).str.to_lowercase().is_in(_FAILURE_WORDS)
+        parsed = parsed._replace(bad=bad if bad.any() else None)
+    return table.strict(column, parsed, "a score").to_numpy()
+
+
+def _matrix(table: Table) -> Comparisons | None:
+    """Rows are the enrolled subjects, and columns the probes."""
+    first, *others = table.frame.columns
+    if len(others) < 2:
+        return None
+    rows, probes = table.text(first), pl.Series([unnumbered(name) for name in others])
+    layout = "matrix"
+    if all(name.startswith("column_") for name in table.frame.columns):
+        # A header of numeric ids under a named corner was taken for the first row.
+        probes = pl.Series([table.text(name)[0] for name in others] if len(others) > 4 else [None])
+        if _overlap(rows[1:], probes):
+            table = Table(
+                table.frame[1:], table.lines[1:], table.source, table.format, table.answers
+            )
+        elif table.frame.height == table.frame.width > 5 and table.is_numeric(first):
+            numbers = pl.Series([str(number + 1) for number in range(table.frame.height)])
+            return _cells(table, "matrix without ids", numbers, numbers, table.frame.columns)
+        else:
+            return None
+    elif table.frame.height == table.frame.width > 5 and not _overlap(rows, probes):
+        ids = pl.Series(table.frame.columns)
+        return (
+            _cells(table, layout, ids, ids, table.frame.columns)
+            if table.is_numeric(first)
+            else None
+        )
+    elif not _overlap(rows, probes):
+        return None
+    return _cells(table, layout, _ids(table, first), probes, others)
+
+
+def _overlap(rows: pl.Series, probes: pl.Series) -> bool:
+    return 2 * len(set(probes) & set(rows) - {None}) > min(len(probes), len(rows))
+
+
+def _cells(
+    table: Table, layout: str, rows: pl.Series, probes: pl.Series, columns: list[str]
+) -> Comparisons:
+    ids, (reference, probe) = _numbered(rows, probes)
+    score = np.concatenate([_scores(table, column) for column in columns])
+    # An empty cell is a pair that was never compared, as in a triangular matrix.
+    compared = ~np.isnan(score)
+    if not compared.all():
+        compared = np.concatenate([table.frame[name].is_not_null().to_numpy() for name in columns])
+    reference, probe = np.tile(reference, len(probes)), np.repeat(probe, len(rows))
+    return Comparisons(layout, ids, reference[compared], probe[compared], score[compared])

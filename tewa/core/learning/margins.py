@@ -1,0 +1,121 @@
+"""Honest probabilities and margins for rules that were chosen on the rows that they count.
+
+The best of many candidate rules looks better than it is, for two reasons, and each gives a number
+of standard errors by which to move its rate back:
+
+- It was fitted to these rows. Cross-fitting measures that: lists learned without a fold are counted
+  on that fold, and a rule takes the optimism of the held-out rules most like it.
+- It is shown only because it passed the stopping test. Held-out rows cannot reveal this, since they
+  helped it pass. Its statistic is a normal variable cut off at the test's limit, which is solved
+  for its mean.
+
+The larger correction counts. The margin is Wilson's, widened on the side of the correction.
+"""
+
+from dataclasses import dataclass
+from math import erfc, sqrt
+
+import numpy as np
+
+from tewa.core.arrays import Floats, Ints
+from tewa.core.learning.search import Evidence
+
+_SHIFTS = np.linspace(0, 8, 161)
+# The weight of any held-out rule at all, beside 1 for an identical one.
+_POOLING = 0.02
+
+
+@dataclass(frozen=True)
+class Counted:
+    """For each rule, the default last: its negative and positive rows, and their worth in rows."""
+
+    counts: Ints
+    worth: Floats
+
+    @property
+    def rate(self) -> Floats:
+        return np.asarray(self.counts[:, 1] / np.maximum(self.counts.sum(axis=1), 1))
+
+    @property
+    def leaning(self) -> Floats:
+        """+1 for a rule that was chosen for its positive rows, −1 for its negative ones."""
+        after = np.cumsum(self.counts[::-1], axis=0)[::-1]
+        rest = after[:, 1] / np.maximum(after.sum(axis=1), 1)
+        leaning = np.sign(self.rate[:-1] - rest[1:])
+        return np.append(leaning, -leaning[-1] if len(leaning) else 0)
+
+    def moved_back(self, shift: Floats) -> Floats:
+        return _wilson(self.rate, self.worth, -self.leaning * shift)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A list learned without one fold, and how it did on that fold."""
+
+    trained: Counted
+    held_out: Ints
+    # Rows in shape (this list's rule, the final list's rule).
+    overlap: Ints
+
+
+def honest_margins(
+    final: Counted, trials: list[Trial], evidence: list[tuple[Evidence, ...]], z: float
+) -> tuple[Floats, Floats, Floats]:
+    """`evidence` is that of each rule's steps."""
+    rate, size, leaning = final.rate, final.worth, final.leaning
+    optimism = _optimism(final, trials)
+    shift = np.maximum(optimism, _selection(evidence, 0))
+    widening = np.maximum(optimism, _selection(evidence, z))
+    # Never surer than Laplace's (n + 1) / (n + 2).
+    probability = np.clip(final.moved_back(shift), 1 / (size + 2), (size + 1) / (size + 2))
+    low, high = (
+        # Half a row of continuity correction keeps the interval wide enough near 0 and 1.
+        _wilson(
+            rate + side / np.maximum(2 * size, 1), size, side * (z + widening * (leaning == -side))
+        )
+        for side in (-1, 1)
+    )
+    return probability, np.minimum(low, probability), np.maximum(high, probability)
+
+
+def _selection(evidence: list[tuple[Evidence, ...]], z: float) -> Floats:
+    """For each rule, by how much more than z its doubtful steps move a bound; with 0, the rate."""
+    if not evidence:
+        return np.zeros(1)
+    # A step's luck is shared between the rows that it kept and those that it left behind.
+    shifts = [max(_luck(step, z) * sqrt(1 - step.kept) for step in steps) for steps in evidence]
+    return np.array([*shifts, max(_luck(step, z) * sqrt(step.kept) for step in evidence[-1])])
+
+
+def _luck(step: Evidence, z: float) -> float:
+    """How far below its usual bound the mean of a statistic may lie, given that it passed."""
+    seen, limit = sqrt(2 * step.gain), sqrt(2 * step.cost)
+
+    def beyond(x: float) -> float:
+        return erfc(x / sqrt(2))
+
+    for shift in _SHIFTS[limit > _SHIFTS]:
+        mean = seen - z - shift
+        if beyond(seen - mean) <= beyond(z) / 2 * beyond(limit - mean) * 1.001:
+            return float(shift)
+    return limit
+
+
+def _optimism(final: Counted, trials: list[Trial]) -> Floats:
+    """For each rule, the shift at which rules like it predict their held-out rows unbiased."""
+    excess = np.zeros((len(_SHIFTS), len(final.counts)))
+    for trial in trials:
+        trained, overlap = trial.trained, trial.overlap
+        expected = trained.moved_back(_SHIFTS[:, None]) * trial.held_out.sum(axis=1)
+        scale = trained.leaning / np.sqrt(np.maximum(trained.counts.sum(axis=1), 1))
+        union = overlap.sum(axis=1, keepdims=True) + overlap.sum(axis=0) - overlap
+        alike = overlap / np.maximum(union, 1) * (trained.leaning[:, None] == final.leaning)
+        excess += ((expected - trial.held_out[:, 1]) * scale) @ (alike + _POOLING)
+    return _SHIFTS[np.minimum((excess > 0).sum(axis=0), len(_SHIFTS) - 1)]
+
+
+def _wilson(rate: Floats, size: Floats, z: Floats) -> Floats:
+    """The probability from which `rate` lies z standard errors below (Wilson)."""
+    rate, size = np.clip(rate, 0, 1), np.maximum(size, 1e-9)
+    spread = z * np.sqrt(rate * (1 - rate) * size + z * z / 4)
+    return np.clip(((rate * size + z * z / 2 + spread) / (size + z * z)).round(12), 0, 1)
