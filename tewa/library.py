@@ -79,7 +79,7 @@ def score(
     of the command, such as `altitude_unit="ft"`. Bad input raises `tewa.InputError`.
     """
     loaded = load_engines([kb] if isinstance(kb, str | Path | dict) else kb)
-    cuts = {
+    cuts: Json = {
         name: options.pop(name)
         for name in ("start", "end", "area", "skip_ground", "gap_s")
         if name in options

@@ -15,7 +15,8 @@ def most_threatened(threat: Floats, tbh_s: Floats, assets: Sequence[Asset]) -> I
     """For each column of (assets, targets), the asset with which the target stands in the list."""
     priority = np.broadcast_to([[asset.priority] for asset in assets], threat.shape)
     # NaN sorts last, so a score beats none, and a known time an unknown one.
-    return np.lexsort((tbh_s, -priority, -threat.astype(np.float32)), axis=0)[0]
+    best: Ints = np.lexsort((tbh_s, -priority, -threat.astype(np.float32)), axis=0)[0]
+    return best
 
 
 def ranked(targets: pl.DataFrame) -> pl.DataFrame:

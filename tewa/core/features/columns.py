@@ -37,7 +37,7 @@ class Category:
         """`weights` with a column for each given level, in any letter case; zero if never seen."""
         folded = [level.casefold() for level in levels]
         same = [[own.casefold() == level for level in folded] for own in self.levels]
-        return self.weights @ np.reshape(same, (len(self.levels), len(levels)))
+        return self.weights @ np.array(same, np.float64).reshape(len(self.levels), len(levels))
 
 
 @lru_cache(maxsize=64)
@@ -96,7 +96,7 @@ class Cases(Features):
 def _as_number(value: Value) -> float:
     if value in (None, "", "unknown"):
         return np.nan
-    return FLAG_LEVELS.index(value) if value in FLAG_LEVELS else float(value)  # type: ignore[arg-type]
+    return FLAG_LEVELS.index(value) if value in FLAG_LEVELS else float(value)
 
 
 def _as_text(value: Value, flag: bool) -> str:

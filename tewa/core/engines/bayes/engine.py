@@ -108,7 +108,7 @@ class BayesEngine(Engine[BayesDocument]):
         states = len(self.network.nodes[name].states)
         if isinstance(evidence, Likelihood):
             weights = evidence.weights.ravel()
-            return weights * (weights.min() < 1)
+            return weights if weights.min() < 1 else np.zeros(states)
         shares = np.zeros(states + 1)
         if isinstance(evidence, Observation):
             shares[evidence.codes.item()] = 1

@@ -5,19 +5,21 @@ further axis, so that many such nodes cost one look-up a row. A `Batch` is worke
 Nothing is allocated until it is first used, so a plan can be measured before it is run.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tewa.core.arrays import Floats, Ints
+from tewa.core.arrays import Floats
 from tewa.core.cached import cached
 
 # Axis name → length, in the order of the array's axes.
 Axes = dict[str, int]
 # By node: codes shaped (assets, reports), or likelihoods shaped (states, assets, reports).
-Inputs = Mapping[str, Ints | Floats]
+Inputs = Mapping[str, NDArray[Any]]
 
 CONSTANT, PER_REPORT, PER_PAIR = 0, 1, 2
 # A product whose smallest possible entry is below 10 to this power is rescaled row by row.
@@ -134,10 +136,11 @@ def _by_matrix(table: Table, other: Term, kept: Axes) -> tuple[Axes, Callable[[I
     return axes, compute
 
 
-def _einsum(first: Floats, second: Floats, *labels: list[str] | list[str | tuple[str]]) -> Floats:
+def _einsum(first: Floats, second: Floats, *labels: Sequence[Hashable]) -> Floats:
     numbers = {label: i for i, label in enumerate(dict.fromkeys([*labels[0], *labels[1]]))}
-    left, right, result = ([*(numbers[label] for label in each), ...] for each in labels)
-    product: Floats = np.einsum(first, left, second, right, result, order="C")
+    axes: list[Any] = [[*(numbers[label] for label in each), ...] for each in labels]
+    operands: list[Any] = [first, axes[0], second, axes[1], axes[2]]
+    product: Floats = np.einsum(*operands, order="C")
     return product
 
 
