@@ -102,12 +102,12 @@ def _in_range(seconds: pl.Series, source: pl.Series) -> Parsed:
 def _iso(text: pl.Series, zone: str | None) -> pl.Series:
     """The cells that have the ISO 8601 shape of the first; polars reads those by itself."""
     first = text.drop_nulls().head(1).to_list() or [""]
-    shape = re.fullmatch(r"\d{4}-\d\d-\d\d([T ])[\d:]{8}(?:\.\d+)?(Z|\+00:00|)", first[0])
+    shape = re.fullmatch(r"\d{4}([-/])\d\d\1\d\d([T ])[\d:]{8}(?:\.\d+)?(Z|\+00:00|)", first[0])
     if not shape:
         return text.clear(len(text)).cast(pl.Float64)
-    pattern = f"%Y-%m-%d{shape[1]}%H:%M:%S%.f{shape[2]}"
+    pattern = f"%Y{shape[1]}%m{shape[1]}%d{shape[2]}%H:%M:%S%.f{shape[3]}"
     seconds = text.str.to_datetime(pattern, time_unit="us", strict=False).dt.epoch("us") / 1e6
-    return seconds if shape[2] else _to_utc(seconds, zone)
+    return seconds if shape[3] else _to_utc(seconds, zone)
 
 
 def _spelt(table: Table, column: str, text: pl.Series, zone: str | None) -> pl.Series:

@@ -1,0 +1,108 @@
+"""Asset tables. An asset that is lost would go undefended, so any bad row refuses the table."""
+
+from collections.abc import Mapping as AnyMapping
+from pathlib import Path
+
+import polars as pl
+
+from tewa.core import limits
+from tewa.core.tables import Table, read_table
+from tewa.core.tables.cells import Parsed
+from tewa.core.tables.questions import Answers
+from tewa.core.tracks import values
+from tewa.core.tracks.base import Asset
+from tewa.core.tracks.mapping import Mapping
+from tewa.core.tracks.names import PLACE, Field, Vocabulary
+from tewa.core.tracks.units import size_of
+
+ASSET_WORDS = Vocabulary(
+    {
+        "name": Field("name|assetname asset defendedasset|site sitename title label|id assetid"),
+        **PLACE,
+        "priority": Field("priority|prio prioritat assetpriority importance|weight value"),
+        "radius": Field("radius|defendedradius arearadius|range", "position"),
+    }
+)
+LENGTHS = ("x", "y", "altitude", "radius")
+RANGES = {
+    "priority": (0, 1, "a priority from 0 to 1"),
+    "radius_m": (0, 2e6, "a radius from 0 to 2,000 km"),
+    "altitude_m": (-500, 1e5, "an altitude from -500 m to 100 km"),
+}
+
+
+def read_assets(
+    path: str | Path, *, source: str | None = None, answers: Answers | None = None
+) -> list[Asset]:
+    """Of `answers`, only those about tables in general apply: headers give lengths their units."""
+    general = {name: text for name, text in (answers or {}).items() if "_column" not in name}
+    return _assets(read_table(path, source=source, expects=ASSET_WORDS.expects, answers=general))
+
+
+def assets_from_frame(frame: pl.DataFrame) -> list[Asset]:
+    return _assets(Table.of(frame))
+
+
+def _assets(table: Table) -> list[Asset]:
+    limits.check("assets", table.frame.height, source=table.source)
+    if table.frame.is_empty():
+        raise table.error("the table has no assets")
+    mapping = _mapped(table)
+    columns = {"name": table.text(mapping.columns["name"])}
+    if "x" not in mapping.columns:
+        for name, parsed in values.coordinates(mapping, table).items():
+            column = mapping.columns.get(name) or mapping.columns["position"]
+            columns[name] = table.strict(column, parsed, values.WANTED[name])
+    for name in ("priority", *LENGTHS):
+        if name in mapping.columns:
+            target = name if name == "priority" else f"{name}_m"
+            columns[target] = _numbers(table, mapping, name, target)
+    assets: dict[str, Asset] = {}
+    for row, cells in enumerate(pl.DataFrame(columns).iter_rows(named=True)):
+        asset = _asset(table, row, cells)
+        if asset.name.casefold() in assets:
+            raise table.error(f"there is already an asset named {asset.name!r}", row=row)
+        assets[asset.name.casefold()] = asset
+    return list(assets.values())
+
+
+def _mapped(table: Table) -> Mapping:
+    mapping = Mapping(table, ASSET_WORDS)
+    mapping.choose_place()
+    for name in list(mapping.open):
+        mapping.choose(name)
+    mapping.require("name")
+    for question in mapping.questions:
+        name = question.option.removesuffix("_column")
+        raise table.error(
+            f"it needs exactly one column for {name!r}: an asset table has name, and lat and lon "
+            f"or x_m and y_m, but this has {', '.join(table.frame.columns[:12])}"
+        )
+    return mapping
+
+
+def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Series:
+    column = mapping.columns[name]
+    if name == "priority":
+        text = table.text(column)
+        numbers, bad = table.parse_numbers(column, text.str.strip_suffix("%"), small=True)
+        percent = text.str.ends_with("%").fill_null(False) | ("%" in column)
+        parsed = Parsed(numbers.zip_with(~percent, numbers / 100), bad)
+    else:
+        quantity = ASSET_WORDS.fields[name].quantity or ""
+        parsed, unit = values.quantity(table, column, quantity, mapping.units.get(name))
+        if unit is None and (parsed.values != 0).any():
+            cause = f"it names no unit; head it {target} for metres, or such as '{column} (ft)'"
+            raise table.error(cause, column=column)
+        parsed = Parsed(parsed.values * size_of(quantity, unit or "m"), parsed.bad)
+    numbers = table.strict(column, parsed, "a number")
+    low, high, wanted = RANGES.get(target, (-1e8, 1e8, "within 100,000 km of the origin"))
+    wild = ~numbers.is_between(low, high)
+    return table.strict(column, Parsed(numbers, wild if wild.any() else None), wanted)
+
+
+def _asset(table: Table, row: int, cells: AnyMapping[str, object]) -> Asset:
+    for name in ("name", "lat", "lon", "x_m", "y_m"):
+        if name in cells and cells[name] is None:
+            raise table.error(f"the asset has no {name}", row=row)
+    return Asset(**{name: v for name, v in cells.items() if v is not None})  # type: ignore[arg-type]

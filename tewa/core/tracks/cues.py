@@ -1,0 +1,65 @@
+"""Cues and truth as people write them, in a column or an annotation."""
+
+import re
+from math import isfinite
+from typing import Any
+
+import polars as pl
+
+from tewa.core.errors import InputError
+from tewa.core.features.catalogue import CUES, FEATURES
+from tewa.core.features.columns import Value
+from tewa.core.features.soft import format_distribution, parse_distribution
+from tewa.core.tables.cells import BLANKS, parse_flag
+
+FIELDS = (*CUES, "truth")
+SYNONYMS = {
+    "type": {
+        "airliner": "airline|passenger|commercial",
+        "light": "light aircraft|general aviation",
+        "helicopter": "helo|heli|rotorcraft",
+        "drone": "uav|uas",
+        "fighter": "fighter jet",
+        "missile": "cruise missile",
+    },
+    "identity": {"friend": "friendly", "suspect": "suspicious", "hostile": "enemy|foe"},
+    "armament": {"none": "unarmed|no", "guns": "gun", "bombs": "bomb", "missiles": "missile"},
+}
+
+
+def dtype_of(field: str) -> Any:
+    if field == "truth":
+        return pl.Int8
+    return {"flag": pl.Boolean, "number": pl.Float64, "category": pl.Categorical}[
+        FEATURES[field].kind
+    ]
+
+
+def expected(field: str) -> str:
+    if field == "truth" or FEATURES[field].kind == "flag":
+        return "yes or no"
+    levels = FEATURES[field].levels
+    return f"one of {', '.join(levels)}" if levels else "a count of 0 or more"
+
+
+def parse_value(field: str, written: Value) -> Value:
+    """The value as tracks hold it; None for a blank or "unknown"."""
+    if field not in FIELDS:
+        raise InputError(f"{field!r} cannot be set; use one of {', '.join(FIELDS)}")
+    text = "" if written is None else str(written).strip().casefold()
+    kind = "flag" if field == "truth" else FEATURES[field].kind
+    if text in (*BLANKS, "unk", "pending") and (field, text) != ("armament", "none"):
+        return None
+    if kind == "category":
+        for level, synonyms in SYNONYMS[field].items():
+            text = re.sub(rf"(^|\|)\s*(?:{synonyms})\s*(?=$|[:|])", rf"\1{level}", text)
+        return format_distribution(parse_distribution(text, FEATURES[field].levels))
+    try:
+        if kind == "flag":
+            return int(bool(parse_flag(text))) if field == "truth" else parse_flag(text)
+        count = float(text.replace(",", "."))
+    except ValueError:
+        count = -1
+    if not isfinite(count) or count < 0:
+        raise InputError(f"{text[:60]!r} is not {expected(field)}")
+    return count
