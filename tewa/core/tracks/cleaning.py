@@ -226,10 +226,11 @@ def _in_time_order(frame: pl.DataFrame) -> pl.DataFrame:
     tied = np.flatnonzero(~(first & np.append(first[1:], True)))
     if len(tied):
         moments = np.cumsum(first)[tied]
-        rivals = frame.drop(LINE, FILE, "track", strict=False)[order[tied]]
+        content = sorted(set(frame.columns) - {LINE, FILE, "track"})
+        rivals = frame[content][order[tied]].with_row_index(LINE)
         blanks = pl.sum_horizontal(pl.all().is_null())
-        by_content = rivals.select(pl.arg_sort_by(pl.lit(pl.Series(moments)), blanks, pl.all()))
-        order[tied] = order[tied][by_content.to_series().to_numpy()]
+        by_content = rivals.with_columns(pl.Series(FILE, moments)).sort(FILE, blanks, *content)
+        order[tied] = order[tied][by_content[LINE].to_numpy()]
         firsts = np.flatnonzero(first)
         own, before = firsts[moments - 1], firsts[np.maximum(moments - 2, 0)]
         before = np.where(new_track[own], own, before)
