@@ -91,8 +91,9 @@ class CapabilityIntentEngine(Engine[CapabilityIntentDocument]):
         weights = category.over([platform.type for platform in platforms])
         weights[~category.weights.any(axis=1)] = [platform.prior for platform in platforms]
         with np.errstate(invalid="ignore"):
-            shares: Floats = (weights / weights.sum(axis=1, keepdims=True)).T
-        return shares.take(category.codes[0], axis=1)
+            weights /= weights.sum(axis=1, keepdims=True)
+        shares: Floats = weights.T.take(category.codes[0], axis=1)
+        return shares
 
     def _reach(self, platform: Platform, features: Features) -> Floats:
         reach = self.document.reach

@@ -75,10 +75,9 @@ class EnsembleEngine(Engine[EnsembleDocument]):
         table = Table("Members", ["Knowledge base", "Version", "Weight", "Threat", "Account"], [])
         given: list[tuple[float, str]] = []
         for member, engine in self._members:
-            threat = engine.score(features).threat.item()
-            if np.isnan(threat):
-                threat = None
-            else:
+            value = engine.score(features).threat.item()
+            threat = None if np.isnan(value) else value
+            if threat is not None:
                 given.append((threat, member.slug))
             version, account = str(member.version or ""), engine.detail(features).summary
             table.rows.append([member.slug, version, member.weight, threat, account])

@@ -12,7 +12,7 @@ from tewa.core.arrays import Floats
 from tewa.core.engines.document import Name, Part, Probability, refuse
 from tewa.core.features.catalogue import lookup
 
-MAX_ROWS = 200
+MAX_ROWS = 100
 # Far beyond any real figure, and small enough that sums and products of them stay finite.
 Number = Annotated[float, Field(ge=-1e12, le=1e12)]
 Weight = Annotated[float, Field(ge=0, le=1e12)]
@@ -27,7 +27,7 @@ class Condition(Part):
 
     at_least: float | None = None
     below: float | None = None
-    levels: list[Name] = Field(default=[], max_length=1000)
+    levels: list[Name] = Field(default=[], max_length=MAX_ROWS)
 
     @model_validator(mode="after")
     def _can_hold(self) -> Self:
@@ -54,7 +54,7 @@ class Condition(Part):
         return " or ".join(self.levels) or limits or "any other value"
 
 
-def distinct_values(feature: str, rows: Sequence[Condition]) -> list[float] | list[str]:
+def distinct_values(feature: str, rows: Sequence[Condition]) -> Sequence[float | str]:
     """One value for each case that the rows tell apart: where each span starts, or each level."""
     known = lookup(feature)
     named = [level.casefold() for row in rows for level in row.levels]
@@ -113,6 +113,7 @@ Curve = Annotated[
 
 
 def along(curve: Curve, x: Floats, if_unknown: float) -> Floats:
-    y: Floats = np.interp(x, *zip(*curve, strict=True))
+    across, up = zip(*curve, strict=True)
+    y: Floats = np.interp(x, across, up)
     y[np.isnan(x)] = if_unknown
     return y

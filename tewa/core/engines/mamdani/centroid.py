@@ -97,7 +97,7 @@ def _region(members: int, inside: Bools, gaps: Floats, degrees: Floats) -> _Regi
         for whole in (heights * (a1 + heights * a2), heights * (m1 + heights * (m2 + heights * m3)))
     )
     # Of a run of bands that the region is absent from, the first stands for all.
-    present = inside.any(axis=0)
+    present = np.isin(np.arange(len(heights)), bands)
     kept = present | np.append(True, present[:-1])
     terms = [term for term in range(members.bit_length()) if members >> term & 1]
     area, moment = np.array([a2, a1, a0]), np.array([m3, m2, m1, m0])

@@ -9,13 +9,14 @@ from functools import reduce
 import numpy as np
 
 from tewa.core.arrays import Floats
-from tewa.core.engines.base import Detail, Engine, Scores, Table
+from tewa.core.engines.base import Detail, Engine, Json, Likelihoods, Scores, Table
 from tewa.core.engines.mamdani.centroid import Centroid
 from tewa.core.engines.mamdani.document import Clause, MamdaniDocument, Rule
 from tewa.core.engines.mamdani.terms import membership
-from tewa.core.errors import InputError
-from tewa.core.features.columns import Features
+from tewa.core.errors import choose
+from tewa.core.features.columns import Cases, Features
 
+_NO_SCORE = "no rule fired"
 _CONNECTIVES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "min": np.minimum,
     "prod": np.multiply,
@@ -43,16 +44,22 @@ class MamdaniEngine(Engine[MamdaniDocument]):
     def score(self, features: Features) -> Scores:
         return Scores(self._infer(self._bound(features)))
 
-    def crisp(self, values: Mapping[str, float]) -> float | None:
-        """The output in its own units, from values by input name; None if no rule fires."""
-        names = [variable.name for variable in self.document.inputs]
-        for name in values:
-            if name not in names:
-                raise InputError(f"there is no input {name!r}; the inputs are {', '.join(names)}")
-        given = {name: np.full((1, 1), value, np.float64) for name, value in values.items()}
-        place = self._infer(self._in_range(given)).item()
-        low, high = self.document.output.range
-        return None if np.isnan(place) else low + place * (high - low)
+    def query(self, node: str, given: Mapping[str, str], likelihoods: Likelihoods) -> Json:
+        """The output in its own units. An input is given by its name or by its feature's."""
+        output, inputs = self.document.output, self.document.inputs
+        if likelihoods or choose(node, {output.name, "threat"}, "output") != output.name:
+            return super().query(node, given, likelihoods)
+        values = {}
+        for typed in given:
+            name = choose(typed, {*(v.name for v in inputs), *self.inputs}, "input")
+            meant = [v for v in inputs if v.name == name] or [
+                v for v in inputs if v.feature == name
+            ]
+            values |= {v.name: Cases([given]).number(typed) for v in meant}
+        place, (low, high) = self._infer(self._in_range(values)).item(), output.range
+        if np.isnan(place):
+            return {"value": None, "reason": _NO_SCORE}
+        return {"value": low + place * (high - low)}
 
     def _bound(self, features: Features) -> dict[str, Floats]:
         inputs = self.document.inputs
@@ -99,7 +106,7 @@ class MamdaniEngine(Engine[MamdaniDocument]):
         for strength, number, rule in fired:
             rules.rows.append([str(number), _premise(rule), rule.then, rule.weight, strength])
         if not fired:
-            return Detail([memberships], states, "no rule fired")
+            return Detail([memberships], states, _NO_SCORE)
         strength, number, rule = fired[0]
         summary = f"strongest is rule {number}, for {rule.then} ({strength:.2g})"
         return Detail([rules, memberships], states, summary)

@@ -14,13 +14,15 @@ from tewa.core.errors import DocumentError
 def probability_from(possibility: ArrayLike, prior: ArrayLike = 1.0) -> Floats:
     """p(a | b) ∝ p(a) μ_b(a), along the last axis. The prior is uniform unless given."""
     joint: Floats = np.multiply(possibility, prior, dtype=np.float64)
-    return np.divide(joint, joint.sum(axis=-1, keepdims=True), out=joint)
+    joint /= joint.sum(axis=-1, keepdims=True)
+    return joint
 
 
 def possibility_from(probability: ArrayLike, prior: ArrayLike = 1.0) -> Floats:
     """μ_a(b) ∝ p(b | a) / p(b), along the last axis, scaled to a maximum of 1."""
     ratio: Floats = np.divide(probability, prior, dtype=np.float64)
-    return np.divide(ratio, ratio.max(axis=-1, keepdims=True), out=ratio)
+    ratio /= ratio.max(axis=-1, keepdims=True)
+    return ratio
 
 
 def likelihoods(document: MeiDocument, factor: Factor) -> Floats:

@@ -56,8 +56,8 @@ class MeiDocument(Document):
         refuse_repeats((level.name for level in self.levels), "levels")
         refuse_repeats((factor.name for factor in self.factors), "factors")
         for index, level in enumerate(self.levels):
-            if level.name == "raw":
-                refuse("'raw' is the name of another output", "levels", index, "name")
+            if level.name in ("raw", "threat"):
+                refuse(f"{level.name!r} is the name of another output", "levels", index, "name")
         total = sum(level.prior for level in self.levels)
         if abs(total - 1) > ROUNDING:
             refuse(f"the priors sum to {total:.6g}, not 1", "levels")

@@ -3,10 +3,13 @@
 Each combination of states is normalised before they are mixed.
 """
 
+from collections.abc import Mapping
+from functools import partial
+
 import numpy as np
 
 from tewa.core.arrays import Floats
-from tewa.core.engines.base import Detail, Engine, Scores, Table
+from tewa.core.engines.base import Detail, Engine, Json, Likelihoods, Scores, Table
 from tewa.core.engines.cells import Branches, Cells, in_words
 from tewa.core.engines.mei.conversion import as_fuzzy, likelihoods
 from tewa.core.engines.mei.document import MeiDocument
@@ -38,6 +41,14 @@ class MeiEngine(Engine[MeiDocument]):
         for level, probability in zip(self.document.levels, posterior, strict=True):
             threat += level.value * probability
         return Scores(np.minimum(threat, 1), dict(zip(self.outputs, posterior, strict=True)))
+
+    def query(self, node: str, given: Mapping[str, str], likelihoods: Likelihoods) -> Json:
+        """The threat is a distribution over the classes."""
+        ask = partial(super().query, given=given, likelihoods=likelihoods)
+        answer = ask(node)
+        if node.casefold() != "threat" or answer["value"] is None:
+            return answer
+        return {name: ask(name)["value"] for name in self.outputs}
 
     def _posterior(self, branches: Branches) -> Floats:
         """(levels, assets, reports)."""
@@ -72,6 +83,6 @@ class MeiEngine(Engine[MeiDocument]):
         posterior = self._posterior(branches).ravel()
         if np.isnan(posterior).any():
             return Detail([rows], states, reason)
-        classes = Table("Posterior", list(self.outputs), [posterior.tolist()])
+        classes = Table("Posterior", list(self.outputs), [[*posterior.tolist()]])
         likeliest = f"{self.outputs[posterior.argmax()]} ({posterior.max():.1f})"
         return Detail([classes, rows], states, f"most likely class: {likeliest}")
