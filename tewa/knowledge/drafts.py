@@ -51,6 +51,15 @@ def copy(actor: Actor, source: Version | Draft, slug: str, name: str) -> Draft:
 
 
 @transaction.atomic
+def fork(actor: Actor, source: Draft, document: object = None) -> Draft:
+    """The actor's own draft from the same base, for work that cannot be saved into `source`."""
+    require(actor, Right.DRAFT, source)
+    take_turn()
+    typed = as_typed(source.document if document is None else document, source.slug)
+    return _keep(actor, tidied(typed), source.base)
+
+
+@transaction.atomic
 def save(actor: Actor, draft: Draft, document: object, revision: int) -> None:
     """Keeps the document even if it is invalid. Changing a proposal takes it back."""
     _open_as_author(actor, draft, revision)
@@ -142,8 +151,12 @@ def discard(actor: Actor, draft: Draft) -> None:
 
 
 def _create(actor: Actor, slug: str, document: object, base: Version | None) -> Draft:
-    draft = Draft(slug=slug, base=base, author=actor.username)
-    draft.document = complete(validated(as_typed(document, slug)))
+    return _keep(actor, complete(validated(as_typed(document, slug))), base)
+
+
+def _keep(actor: Actor, document: Json, base: Version | None) -> Draft:
+    draft = Draft(slug=document["slug"], base=base, author=actor.username)
+    draft.document = document
     draft.save()
     record(actor, "knowledge.draft", draft, after={"name": draft.name, "base": base and str(base)})
     return draft

@@ -42,9 +42,9 @@ class Merge:
         return _value(theirs if self.choices.get(named.name) == "theirs" else mine)
 
     def _merge_children(self, base: Entry, mine: Entry, theirs: Entry) -> Any:
-        by_place = not _is_named(base, mine, theirs)
+        by_step = isinstance(base.value, dict) or not _is_named(base, mine, theirs)
         old, my, their = (
-            {str(child.step) if by_place else child.label: child for child in side.children()}
+            {str(child.step) if by_step else child.label: child for child in side.children()}
             for side in (base, mine, theirs)
         )
         merged = {
@@ -78,9 +78,13 @@ def _can_split(base: Entry, mine: Entry, theirs: Entry) -> bool:
 
 
 def _frame(part: Entry) -> list[Any]:
-    rows = [row.label for c in part.children() if c.step == "table" for row in c.children()]
-    levels = part.value.get("levels")
-    return [rows, rows and part.value.get("states"), isinstance(levels, list) and levels]
+    fields = {child.step: child for child in part.children()}
+    if "table" in fields:
+        return [part.value.get("states"), [row.label for row in fields["table"].children()]]
+    if "levels" in fields and not part.parent:
+        return [level.label for level in fields["levels"].children()]
+    # What a term's parameters stand for depends on its shape.
+    return [part.value.get("shape")]
 
 
 def _edited_in_place(base: Entry, side: Entry) -> bool:

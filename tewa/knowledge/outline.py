@@ -1,8 +1,8 @@
 """A document as a tree of named entries, such as Threat › Capability = high › true.
 
 No engine is named here. The names follow from how documents are written: a part in a list goes by
-its name, a row of numbers by the states or levels declared around it, and the `table` of a part
-with `parents` by their states.
+its name, the numbers of a `row` by the document's `levels`, and those of a `table` by the `states`
+of its part and of that part's `parents`.
 """
 
 import json
@@ -13,10 +13,9 @@ from math import prod
 from typing import Any
 
 SEPARATOR = " › "
-NAMING_FIELDS = ("name", "slug", "feature")
-HEADING_FIELDS = ("states", "levels")
+NAMING_FIELDS = ("name", "slug", "feature", "type", "input", "variable")
 # Containers that add nothing to the names of what they hold.
-SILENT_FIELDS = ("nodes", "table")
+SILENT_FIELDS = ("nodes", "table", "factors", "states", "row")
 
 
 @dataclass(frozen=True)
@@ -50,33 +49,27 @@ class Entry:
 
     def children(self) -> list["Entry"]:
         if isinstance(self.value, dict):
-            return [Entry(value, key, key, key, self) for key, value in self.value.items()]
+            return [Entry(v, k, k.replace("_", " "), k, self) for k, v in self.value.items()]
         if not isinstance(self.value, list):
             return []
-        labels = self._row_labels() or self._names() or self._headings()
+        labels = self._row_labels() or _names(self.value) or self._headings()
         if labels:
             return [Entry(v, labels[i], labels[i], i, self) for i, v in enumerate(self.value)]
-        return [Entry(v, _anonymous(v, i), f"#{i + 1}", i, self) for i, v in enumerate(self.value)]
-
-    def _names(self) -> list[str] | None:
-        for field in NAMING_FIELDS:
-            names: list[Any] = [isinstance(each, dict) and each.get(field) for each in self.value]
-            if _is_words(names) and len(set(names)) == len(names):
-                return names
-        return None
+        return [
+            Entry(v, _anonymous(v, i), _numbered(v, i), i, self) for i, v in enumerate(self.value)
+        ]
 
     def _headings(self) -> list[str] | None:
-        """For a row of numbers, the nearest list of states or levels that is as long."""
-        if self.step in (*HEADING_FIELDS, "parents") or not any(map(_is_number, self.value)):
-            return None
-        around = self.parent
-        while around:
-            for field in HEADING_FIELDS if isinstance(around.value, dict) else ():
-                words = around.value.get(field)
-                if _is_words(words) and len(set(words)) == len(words) == len(self.value):
-                    return list(words)
-            around = around.parent
-        return None
+        """What the numbers of this list stand for."""
+        words: Any = None
+        if self.step == "row":
+            document = self.lineage[0].parent
+            words = document and _names(document.value.get("levels"))
+        elif self.parent and self.parent.parent and self.parent.step == "table":
+            words = self.parent.parent.value.get("states")
+        elif self.parent and isinstance(self.parent.value, list):
+            words = ["x", "y"]
+        return words if _is_words(words) and len(set(words)) == len(self.value) else None
 
     def _row_labels(self) -> list[str] | None:
         owner = self.parent
@@ -100,6 +93,27 @@ def locate(document: Any, path: Sequence[str | int]) -> Entry:
     return entry
 
 
+def _names(parts: Any) -> list[str] | None:
+    for field in NAMING_FIELDS if isinstance(parts, list) else ():
+        names: list[Any] = [isinstance(part, dict) and part.get(field) for part in parts]
+        if _is_words(names) and len(set(names)) == len(names):
+            return names
+    return None
+
+
+def _numbered(value: Any, index: int) -> str:
+    """Such as "#2 (below 10000)" for a row with a condition."""
+    rule = value if isinstance(value, dict) else {}
+    levels: Any = rule.get("levels")
+    bounds = [
+        f"{field.replace('_', ' ')} {rule[field]:,.10g}"
+        for field in ("at_least", "below")
+        if isinstance(rule.get(field), float)
+    ]
+    condition = ", ".join(bounds) or (" or ".join(levels) if _is_words(levels) else "")
+    return f"#{index + 1} ({condition})" if condition else f"#{index + 1}"
+
+
 def _anonymous(value: Any, index: int) -> str:
     """A rule without a name is known by its content, and a number by its place."""
     return json.dumps(value, sort_keys=True) if isinstance(value, dict) else f"#{index + 1}"
@@ -107,7 +121,3 @@ def _anonymous(value: Any, index: int) -> str:
 
 def _is_words(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
+from django.shortcuts import get_object_or_404
 
 from tewa.core.engines import DEFAULT_SLUG, compile_document
 from tewa.core.engines.base import Engine, Json
@@ -36,6 +37,12 @@ def current_version(slug: str) -> Version:
     if versions[slug].knowledge_base.retired:
         raise InputError(f"the knowledge base {slug!r} is retired")
     return versions[slug]
+
+
+def version_or_404(slug: str, number: int | None = None) -> Version:
+    which = Q(knowledge_base__current=F("pk")) if number is None else Q(number=number)
+    versions = Version.objects.select_related("knowledge_base")
+    return get_object_or_404(versions, which, knowledge_base__slug=slug)
 
 
 def engine_of(version: Version) -> Engine[Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from tewa.core.engines import MAX_DOCUMENT_BYTES, engine_type, pin
 from tewa.core.engines.base import Engine, Json
+from tewa.core.engines.document import refuse
 from tewa.core.engines.explain import CheckResult, run_checks
 from tewa.core.errors import InputError
 from tewa.knowledge.models import Version
@@ -24,7 +25,10 @@ def as_typed(document: object, slug: str) -> Json:
         level = [item for part in parts for item in part if isinstance(item, dict | list)]
     if level:
         raise InputError(f"the document is nested more than {MAX_DEPTH} deep")
-    text = json.dumps({**document, "slug": slug})
+    try:
+        text = json.dumps({**document, "slug": slug}, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise InputError("the document holds text that is not valid Unicode") from None
     if len(text) > MAX_DOCUMENT_BYTES:
         raise InputError(f"the document is larger than the limit of {MAX_DOCUMENT_BYTES:,} bytes")
     # JSON has no infinity: it becomes text, which validation then marks.
@@ -55,11 +59,18 @@ def check_results(engine: Engine[Any], base: Version | None) -> list[CheckResult
 
     Otherwise deleting a check would be a way round it.
     """
-    results = run_checks(engine)
+    results = _run(engine)
     earlier = engine_of(base).document.checks if base else []
     dropped = [check for check in earlier if check not in engine.document.checks]
     if dropped:
         again = type(engine)(engine.document.model_copy(update={"checks": dropped}))
-        failed = (result for result in run_checks(again) if not result.passed)
+        failed = (result for result in _run(again) if not result.passed)
         results += [replace(result, name=f"{result.name} (as in {base})") for result in failed]
     return results
+
+
+def _run(engine: Engine[Any]) -> list[CheckResult]:
+    try:
+        return run_checks(engine)
+    except InputError as error:
+        refuse(f"a check cannot be scored: {error}", "checks")
