@@ -54,3 +54,9 @@ def test_unknown_addresses_and_hosts_are_answered_in_kind(pages):
 )
 def test_a_nul_in_an_address_is_refused(pages, path):
     assert pages("admin").get(path).status_code == 400
+
+
+def test_the_kind_of_answer_can_be_named_in_the_query_or_the_header(api):
+    assert "paths" in api("viewer").get("/api/schema/?format=json").json()
+    export = api("auditor").get("/api/audit/export/", headers={"Accept": "text/csv"})
+    assert export.getvalue().startswith(b"id,time,")

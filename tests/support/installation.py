@@ -27,15 +27,15 @@ def wait_until(condition, what, seconds=PATIENCE_SECONDS):
 class Api(requests.Session):
     """Takes paths such as "/api/scenarios/"."""
 
-    def __init__(self, installation, token):
+    def __init__(self, url, token):
         super().__init__()
-        self.installation = installation
+        self.url = url
         self.trust_env = False
         self.headers["Authorization"] = f"Token {token}"
 
     def request(self, method, url, **options):
         options.setdefault("timeout", PATIENCE_SECONDS)
-        return super().request(method, self.installation.url + url, **options)
+        return super().request(method, self.url + url, **options)
 
 
 class Installation:
@@ -116,8 +116,8 @@ class Installation:
         self.url = wait_until(address, "the server to start")[1]
         return process
 
-    def api(self, name):
-        return Api(self, self.tokens[name])
+    def api(self, name, url=None):
+        return Api(url or self.url, self.tokens[name])
 
     def wait(self, path, seconds=PATIENCE_SECONDS):
         """Follows a scenario, evaluation, study or job, and returns its final JSON."""

@@ -24,7 +24,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField("active", default=True)
     created = models.DateTimeField(auto_now_add=True)
 
-    objects: "BaseUserManager[User]" = BaseUserManager()
+    objects = BaseUserManager["User"]()
 
     USERNAME_FIELD = "username"
 

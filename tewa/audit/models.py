@@ -42,7 +42,8 @@ class Event(models.Model):
         return f"event {self.id} ({self.action} by {self.who})"
 
     def save(self, **options: Any) -> None:
-        super().save(**options | {"force_insert": True})
+        options["force_insert"] = True
+        super().save(**options)
 
     delete = _refuse
 

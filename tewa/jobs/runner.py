@@ -43,15 +43,15 @@ def claim() -> Run | None:
         take_turn()
         in_turn = waiting.order_by(Coalesce("parent__turn", "turn"), "pk")
         pk = in_turn.values_list("pk", flat=True).first()
-        taken = waiting.filter(pk=pk).update(
+        if pk is None:
+            return None
+        waiting.filter(pk=pk).update(
             status=Status.RUNNING,
             attempt=secrets.token_hex(8),
             attempts=F("attempts") + 1,
             worker=worker_name(os.getpid()),
             heartbeat=Now(),
         )
-        if not taken:
-            return None
         job = Job.objects.select_related("started_by").get(pk=pk)
         if job.parent_id:
             Job.objects.filter(pk=job.parent_id).update(turn=Now())

@@ -16,7 +16,12 @@ def take_turn() -> None:
     assert connection.in_atomic_block
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
+            # The time-out frees the lock if the machine that holds it freezes or is cut off.
+            cursor.execute(
+                "SELECT set_config('idle_in_transaction_session_timeout', '30s', true),"
+                " pg_advisory_xact_lock(%s)",
+                [_WRITE_LOCK],
+            )
 
 
 @contextmanager

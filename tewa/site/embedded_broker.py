@@ -22,7 +22,7 @@ CLOCK_TICK_NS = 50_000_000
 FULL_POLL_SECONDS = 2
 
 
-class Channel(stock.Channel):  # type: ignore[misc]
+class Channel(stock.Channel):
     _empty_as_of: tuple[int, float] | None = None
 
     @property
@@ -48,25 +48,25 @@ class Channel(stock.Channel):  # type: ignore[misc]
             raise
         return engine, session
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: Any = None) -> Any:
         # Looking at the file's time costs a hundredth of a query, which allows a quick poll.
         state = (private_file(self.file).stat().st_mtime_ns, time.time() // FULL_POLL_SECONDS)
         if state == self._empty_as_of:
             raise Empty
         settled = time.time_ns() - state[0] > CLOCK_TICK_NS
         try:
-            return super()._get(queue)
+            return super()._get(queue)  # type: ignore[no-untyped-call]
         except Empty:
             self._empty_as_of = state if settled else None
             raise
 
-    def _put(self, queue: str, payload: Any, **options: Any) -> None:
+    def _put(self, queue: str, message: Any, **options: Any) -> None:
         # The stock transport keeps delivered messages for ever.
         self.session.query(self.message_cls).filter_by(visible=False).delete()
-        super()._put(queue, payload, **options)
+        super()._put(queue, message, **options)  # type: ignore[no-untyped-call]
 
 
-class Transport(stock.Transport):  # type: ignore[misc]
+class Transport(stock.Transport):
     Channel = Channel
     polling_interval = 0.01
-    connection_errors = (DatabaseError,)
+    connection_errors: Any = (DatabaseError,)

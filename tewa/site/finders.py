@@ -8,18 +8,18 @@ from typing import Any
 from django.contrib.staticfiles.finders import BaseFinder
 from django.core.files.storage import FileSystemStorage
 
-SCRIPT = "plotly.min.js"
+PREFIX, SCRIPT = "plotly", "plotly.min.js"
 
 
 class PlotlyFinder(BaseFinder):
     def __init__(self) -> None:
         package = find_spec("plotly")
         assert package and package.origin
-        self.storage: Any = FileSystemStorage(Path(package.origin).with_name("package_data"))
-        self.storage.prefix = "plotly"
+        self.storage = FileSystemStorage(Path(package.origin).with_name("package_data"))
+        self.storage.prefix = PREFIX  # type: ignore[attr-defined]
 
     def find(self, path: str, find_all: bool = False, **options: Any) -> Any:
-        if path != f"{self.storage.prefix}/{SCRIPT}":
+        if path != f"{PREFIX}/{SCRIPT}":
             return []
         found = self.storage.path(SCRIPT)
         return [found] if find_all else found

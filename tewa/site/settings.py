@@ -1,5 +1,7 @@
 """Settings. All that an operator may change comes from TEWA_* environment variables."""
 
+import re
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,10 +10,19 @@ import django_stubs_ext
 import environ
 
 from tewa import __version__, paths
+from tewa.core.errors import InputError
 from tewa.site import state
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
+
+
+def _positive(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 < (value := float(env.str(name, "") or default)) < 1e9:
+            return value
+    raise InputError("it must be a number above 0", source=name)
+
 
 DATA_DIR = state.data_folder()
 SECRET_KEY = state.secret_key(DATA_DIR)
@@ -85,6 +96,9 @@ WHITENOISE_USE_FINDERS = True
 DATABASES: dict[str, dict[str, Any]]
 if env.str("TEWA_DATABASE_URL", ""):
     DATABASES = {"default": env.db_url("TEWA_DATABASE_URL")}
+    if DATABASES["default"].get("ENGINE") != "django.db.backends.postgresql":
+        raise InputError("it must begin with postgresql://", source="TEWA_DATABASE_URL")
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
     DATABASES = {
         "default": {
@@ -102,10 +116,14 @@ DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_URL = env.str("TEWA_BROKER_URL", "")
-JOB_HEARTBEAT_SECONDS = env.float("TEWA_JOB_HEARTBEAT_SECONDS", 2)
-JOB_SILENCE_SECONDS = env.float("TEWA_JOB_SILENCE_SECONDS", 20)
-JOB_TIME_LIMIT_SECONDS = env.float("TEWA_JOB_TIME_LIMIT_SECONDS", 3600)
-JOB_ATTEMPTS = env.int("TEWA_JOB_ATTEMPTS", 4)
+if BROKER_URL and not BROKER_URL.startswith("redis"):
+    raise InputError("it must begin with redis:// or rediss://", source="TEWA_BROKER_URL")
+JOB_HEARTBEAT_SECONDS = _positive("TEWA_JOB_HEARTBEAT_SECONDS", 2)
+JOB_SILENCE_SECONDS = _positive("TEWA_JOB_SILENCE_SECONDS", 20)
+JOB_TIME_LIMIT_SECONDS = _positive("TEWA_JOB_TIME_LIMIT_SECONDS", 3600)
+JOB_ATTEMPTS = int(_positive("TEWA_JOB_ATTEMPTS", 4))
+if JOB_SILENCE_SECONDS < 3 * JOB_HEARTBEAT_SECONDS:
+    raise InputError("it must last at least three heartbeats", source="TEWA_JOB_SILENCE_SECONDS")
 
 # Who may come in
 
@@ -133,6 +151,8 @@ PUBLIC_URL = env.str("TEWA_PUBLIC_URL", "").rstrip("/")
 TRUSTED_PROXY = env.str("TEWA_TRUSTED_PROXY", "127.0.0.1")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
+    if not re.fullmatch(r"https?://[^/]+", PUBLIC_URL):
+        raise InputError("it must be like https://HOST, with no path", source="TEWA_PUBLIC_URL")
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_TLS = PUBLIC_URL.startswith("https://")
@@ -160,7 +180,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "tewa.site.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "tewa.site.responses.api_error",
-    # Exports use ?format= for the kind of file.
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "tewa.site.negotiation.Lenient",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {

@@ -34,7 +34,7 @@ class Manifest(Header):
 
 def tables(loader: MigrationLoader, migrations: list[tuple[str, str]]) -> Iterator[type[Model]]:
     """Sessions, lock-outs and the list of live workers are not worth keeping."""
-    state: Any = loader.project_state(migrations)  # type: ignore[arg-type]
+    state: Any = loader.project_state(migrations)
     for model in state.apps.get_models(include_auto_created=True):
         meta = model._meta
         if meta.app_label in settings.TEWA_APPS and not meta.proxy and meta.label != "jobs.Worker":

@@ -51,10 +51,11 @@ class Command(InstallationCommand):
         name = socket.gethostname() if ip_address(host).is_unspecified else host
         address = settings.PUBLIC_URL or f"http://{f'[{name}]' if ':' in name else name}:{port}"
         home = reverse("home")  # Imports every view now, not during the first request.
-        self.stdout.write(f"TEWA is at {address}{home} and keeps its data in {settings.DATA_DIR}")
+        greeting = f"TEWA is at {address}{home} and keeps its data in {settings.DATA_DIR}"
         if key := first_admin_key():
             link = address + reverse("accounts:first-admin", args=[key])
-            self.stdout.write(f"Create the first admin with this one-time link:\n  {link}")
+            greeting += f"\nCreate the first admin with this one-time link:\n  {link}"
+        self.stdout.write(greeting)
         self.stdout.flush()
 
 
