@@ -17,9 +17,7 @@ FORMAT_VERSION = 1
 
 def pinned_annotations(scenario: Scenario) -> list[dict[str, Any]]:
     """The annotations as they are now, as JSON for an evaluation to keep."""
-    return [
-        dict(row) for row in scenario.annotations.values("track", "field", "value", "from_time")
-    ]
+    return [dict(row) for row in scenario.annotations.values("track", "field", "value", "start")]
 
 
 def report_counts(data: TrackData) -> list[int]:
@@ -40,14 +38,28 @@ def load_tracks(
     first = rows.get(start, data.report_count)
     end = data.report_count if stop is None else rows.get(stop, data.report_count)
     tracks = Tracks(scan(data).slice(first, end - first).collect(), data.dated, data.gap_s)
-    return with_maneuvers(annotate(tracks, [Annotation(**each) for each in annotations]))
+    present = set(tracks.reports["track"].unique()) if annotations else set()
+    notes = [Annotation(**each) for each in annotations if each["track"] in present]
+    return with_maneuvers(annotate(tracks, notes))
 
 
-def scan(data: TrackData) -> pl.LazyFrame:
+def load_columns(data: TrackData, *names: str) -> Tracks:
+    """All tracks as the files gave them, with `track`, `time` and those of `names` that exist."""
+    columns = pl.selectors.by_name("track", "time", *names, require_all=False)
+    return Tracks(scan(data).select(columns).collect(), data.dated, data.gap_s)
+
+
+def scan(data: TrackData, file: storage.Stored | None = None) -> pl.LazyFrame:
+    """Its reports, or another of its files."""
     if data.format_version > FORMAT_VERSION:
         raise InputError(
             f"its reports are stored in format {data.format_version}, and this release reads up "
             f"to format {FORMAT_VERSION}; upgrade TEWA",
             source=str(data),
         )
-    return pl.scan_ipc(storage.path(data.file), glob=False)
+    return pl.scan_ipc(storage.path(file or data.file), glob=False)
+
+
+def span_of(data: TrackData) -> Tracks:
+    """Only the first and the last time: enough to place a time that a user typed."""
+    return Tracks(pl.DataFrame({"time": [data.first_time, data.last_time]}), data.dated, data.gap_s)

@@ -1,3 +1,4 @@
+import secrets
 from dataclasses import fields
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -7,6 +8,7 @@ from django.urls import reverse
 from tewa.accounts.models import User
 from tewa.core.tracks import base
 from tewa.jobs.models import Job
+from tewa.site.errors import Conflict
 
 NAME_LENGTH = 200
 ASSET_FIELDS = tuple(field.name for field in fields(base.Asset))
@@ -16,18 +18,23 @@ def _between(least: float, most: float) -> list[MinValueValidator | MaxValueVali
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
+def new_folder() -> str:
+    """Not named by the id, because an upload is stored before its scenario has one."""
+    return f"scenarios/{secrets.token_hex(8)}"
+
+
 class Asset(models.Model):
     """An entry in the team's library. An evaluation keeps a copy, so it may change or go."""
 
     name = models.CharField(max_length=NAME_LENGTH)
     lat = models.FloatField("latitude", null=True, blank=True, validators=_between(-90, 90))
     lon = models.FloatField("longitude", null=True, blank=True, validators=_between(-180, 180))
-    x_m = models.FloatField("east (m)", null=True, blank=True)
-    y_m = models.FloatField("north (m)", null=True, blank=True)
-    altitude_m = models.FloatField("altitude (m)", default=0)
+    x_m = models.FloatField("east (m)", null=True, blank=True, validators=_between(-1e8, 1e8))
+    y_m = models.FloatField("north (m)", null=True, blank=True, validators=_between(-1e8, 1e8))
+    altitude_m = models.FloatField("altitude (m)", default=0, validators=_between(-500, 1e5))
     priority = models.FloatField(default=base.DEFAULT_PRIORITY, validators=_between(0, 1))
     radius_m = models.FloatField(
-        "radius (m)", default=base.DEFAULT_RADIUS_M, validators=[MinValueValidator(0)]
+        "radius (m)", default=base.DEFAULT_RADIUS_M, validators=_between(0, 2e6)
     )
 
     class Meta:
@@ -60,6 +67,7 @@ class Scenario(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     archived = models.BooleanField(default=False)
 
+    folder = models.CharField(max_length=100, default=new_folder, editable=False)
     job = models.OneToOneField(Job, models.PROTECT, related_name="scenario")
     options = models.JSONField(default=dict, help_text="How its files were last asked to be read.")
     data = models.ForeignKey("TrackData", models.SET_NULL, null=True, related_name="+")
@@ -79,9 +87,10 @@ class Scenario(models.Model):
         """That of its latest import. Should that fail, `data` stays what it was."""
         return self.job.status
 
-    @property
-    def folder(self) -> str:
-        return f"scenarios/{self.pk}"
+    def imported(self) -> "TrackData":
+        if self.data is None:
+            raise Conflict(f"“{self}” has no tracks yet: its status is {self.status}.")
+        return self.data
 
 
 class Original(models.Model):
@@ -158,7 +167,7 @@ class Annotation(models.Model):
     track = models.TextField()
     field = models.CharField(max_length=30)
     value = models.JSONField(null=True, help_text="Null makes it unknown.")
-    from_time = models.FloatField(null=True, help_text="Null is the track's start.")
+    start = models.FloatField(null=True, help_text="Null is the track's start.")
     author = models.CharField(max_length=200)
     created = models.DateTimeField(auto_now_add=True)
 
@@ -173,7 +182,7 @@ class Mapping(models.Model):
     """Answers about one file's layout, kept for the next file like it."""
 
     name = models.CharField(max_length=NAME_LENGTH, unique=True)
-    options = models.JSONField()
+    answers = models.JSONField()
     columns = models.JSONField(help_text="The header of the file that it was made for.")
 
     class Meta:

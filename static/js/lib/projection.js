@@ -42,6 +42,12 @@ export class Geographic {
     return Math.atan2(east, Math.cos(course * RADIAN) * this.aspect) / RADIAN;
   }
 
+  distance(from, to) {
+    const haversine = (angle) => Math.sin((angle * RADIAN) / 2) ** 2;
+    const across = Math.cos(from.lat * RADIAN) * Math.cos(to.lat * RADIAN) * haversine(to.lon - from.lon);
+    return 2 * EARTH_RADIUS_M * Math.asin(Math.sqrt(haversine(to.lat - from.lat) + across));
+  }
+
   ring({ lat, lon }, radius) {
     const [arc, from] = [radius / EARTH_RADIUS_M, lat * RADIAN];
     return RING_BEARINGS.map((bearing) => {
@@ -70,6 +76,7 @@ export class Local {
   yLabel = this.xLabel;
   isSeam = () => false;
   angle = (_, course) => course;
+  distance = (from, to) => Math.hypot(to.x_m - from.x_m, to.y_m - from.y_m);
 
   ring = ({ x_m, y_m }, radius) =>
     RING_BEARINGS.map((bearing) => ({

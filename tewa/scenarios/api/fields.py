@@ -1,0 +1,60 @@
+"""Pieces of requests that several calls share."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from math import isfinite
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from rest_framework import serializers
+
+from tewa.core.tables.questions import TABLE_OPTIONS, Option
+
+AnyField = serializers.Field[Any, Any, Any, Any]
+
+
+class Finite(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        value = super().to_internal_value(data)
+        if not isfinite(value):
+            self.fail("invalid")
+        return value
+
+
+def answer_fields(options: Mapping[str, Option]) -> dict[str, AnyField]:
+    """A field for each question that a reader may ask, under the name that the question gives."""
+    optional: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
+    return {
+        name: serializers.ChoiceField(choices, help_text=text, **optional)
+        if choices
+        else serializers.CharField(help_text=text, max_length=1000, **optional)
+        for name, (text, choices) in options.items()
+    }
+
+
+class TableRequest(serializers.Serializer[Any]):
+    file = serializers.FileField()
+
+    def get_fields(self) -> dict[str, AnyField]:
+        return super().get_fields() | answer_fields(TABLE_OPTIONS)
+
+
+def table_answers(given: Mapping[str, Any]) -> dict[str, str]:
+    return {name: given[name] for name in TABLE_OPTIONS if given.get(name)}
+
+
+def validated(kind: type[serializers.Serializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
+    serializer = kind(data=data, **options)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+@contextmanager
+def on_disk(upload: UploadedFile) -> Iterator[Path]:
+    """Readers take paths, and Django keeps a small upload in memory."""
+    with NamedTemporaryFile() as copy:
+        copy.writelines(upload.chunks())
+        copy.flush()
+        yield Path(copy.name)
