@@ -272,7 +272,7 @@ def fields(part, path=()):
             yield from fields(part[step], (*path, step))
 
 
-@pytest.mark.parametrize("junk", [None, "nonsense", float("nan"), -1, 0, 1e300, []], ids=repr)
+@pytest.mark.parametrize("junk", [None, "nonsense", np.nan, -1, 0, 1e300, []], ids=repr)
 def test_a_spoiled_field_is_refused_by_its_path_or_still_scores(example, engine, junk):
     paths = list(fields(example))
     cases = random_cases(engine, 10)
@@ -287,6 +287,6 @@ def test_a_spoiled_field_is_refused_by_its_path_or_still_scores(example, engine,
         except DocumentError as error:
             assert all(problem.path and problem.cause for problem in error.problems)
         else:
-            assert junk == junk, paths[index]
+            assert junk is not np.nan, f"{paths[index]} took NaN"
             threat = scores(accepted, *cases)["threat"]
             assert not ((threat < 0) | (threat > 1)).any()

@@ -1,4 +1,4 @@
-"""All ten shipped knowledge bases, swept over position, course and cues, and on whole files."""
+"""All shipped knowledge bases, swept over position, course and cues, and on whole files."""
 
 from functools import cache
 from itertools import product
@@ -16,10 +16,7 @@ from tewa.core.tracks.base import Asset
 from tewa.core.tracks.read import read_tracks
 from tewa.core.tracks.simulator.demos import DEMOS, demo
 
-SLUGS = [
-    *("standard", "benavoli", "ensemble", "johansson-falkman", "liang", "liebhaber"),
-    *("mei-bayes", "mei-fuzzy", "okello-thoms", "runqvist"),
-]
+SLUGS = shipped_slugs()
 DISTANCES = np.geomspace(400_000, 300, 70)
 ROUNDING = 1e-9
 
@@ -69,8 +66,11 @@ def without_liangs_third_rule(slug):
     return load(written)
 
 
-def test_these_are_the_ten():
-    assert shipped_slugs() == SLUGS
+def test_the_public_names_ship():
+    assert set(SLUGS) >= {
+        *("standard", "johansson-falkman", "mei-bayes", "mei-fuzzy", "liang"),
+        *("runqvist", "liebhaber", "okello-thoms", "benavoli", "ensemble"),
+    }
 
 
 @pytest.mark.parametrize("slug", SLUGS)

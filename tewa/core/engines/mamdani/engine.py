@@ -49,7 +49,7 @@ class MamdaniEngine(Engine[MamdaniDocument]):
         output, inputs = self.document.output, self.document.inputs
         if likelihoods or choose(node, {output.name, "threat"}, "output") != output.name:
             return super().query(node, given, likelihoods)
-        values = {}
+        values: dict[str, Floats] = {}
         for typed in given:
             name = choose(typed, {*(v.name for v in inputs), *self.inputs}, "input")
             meant = [v for v in inputs if v.name == name] or [
