@@ -43,7 +43,11 @@ class Process:
         signal.signal(signal.SIGTERM, lambda *_: self.stopping.set())
         threading.Thread(target=self._watch_supervisor, daemon=True).start()
         runner.load_handlers()
-        app.task(name=TASK)(lambda: self.work())
+
+        def work() -> None:
+            self.work()
+
+        app.task(name=TASK)(work)
         threading.Thread(target=self._keep, daemon=True).start()
         app.WorkController(
             hostname=self.name.replace(":", "."),
