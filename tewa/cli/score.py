@@ -6,9 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
+from tewa.cli.output import check_destination, printable
 from tewa.cli.track_options import add_track_options, options_from, print_notices
 from tewa.core.analysis.ranking import peaks, ranked
-from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
 from tewa.core.levels import level_of
 from tewa.core.score_table import check_score_file, write_scores
@@ -44,8 +44,7 @@ def run(arguments: Namespace) -> None:
     out: Path | None = arguments.out
     if out:
         check_score_file(out)
-        if out.resolve() in [path.resolve() for path in (*arguments.files, arguments.assets)]:
-            raise InputError("--out would overwrite an input", source=out.name)
+        check_destination(out, [*arguments.files, arguments.assets])
     engines, assets = load_engines(arguments.kb), read_assets(arguments.assets)
     imported = read_tracks(arguments.files, options_from(arguments))
     print_notices(imported)
@@ -79,7 +78,7 @@ def _summary(job: Job, scored: Scored) -> pl.DataFrame:
 def _print(job: Job, targets: pl.DataFrame) -> None:
     first, *others = job.engines
     used = ", ".join(f"{slug} ({engine.document.name})" for slug, engine in job.engines.items())
-    print(_printable(f"Knowledge bases: {used}. Climate: {job.climate}. Targets by peak threat:"))
+    print(printable(f"Knowledge bases: {used}. Climate: {job.climate}. Targets by peak threat:"))
     rows = [
         ["rank", "track", "label", "asset", first, "level", *others, "time", "distance_km", "tbh_s"]
     ]
@@ -87,9 +86,9 @@ def _print(job: Job, targets: pl.DataFrame) -> None:
         rows.append(
             [
                 str(target["rank"] or "-"),
-                _printable(target["track"]),
-                _printable(target["label"] or ""),
-                _printable(job.assets[target["asset"]].name),
+                printable(target["track"]),
+                printable(target["label"] or ""),
+                printable(job.assets[target["asset"]].name),
                 _threat(target["threat"]),
                 "" if target["threat"] is None else level_of(target["threat"]),
                 *(_threat(target[f"peak {slug}"]) for slug in others),
@@ -105,8 +104,3 @@ def _print(job: Job, targets: pl.DataFrame) -> None:
 
 def _threat(value: float | None) -> str:
     return "no score" if value is None else f"{value:.3f}"
-
-
-def _printable(text: str) -> str:
-    """A name in a file must not move the cursor or start a line."""
-    return text if text.isprintable() else repr(text)[1:-1]

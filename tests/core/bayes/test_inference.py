@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tewa.core.engines import compile_document
 from tewa.core.engines.bayes import network as network_module
+from tewa.core.engines.bayes import order, plan
 from tewa.core.engines.bayes.evidence import Likelihood, Mixture, Observation
 from tewa.core.errors import DocumentError
 from tewa.core.exchange.export import to_pgmpy
@@ -99,13 +100,16 @@ def brute_force(nodes, target, evidence, row):
 
 
 @settings(max_examples=200)
-@given(SEEDS, st.booleans())
-def test_all_kinds_of_evidence_agree_with_brute_force(seed, in_slices):
+@given(SEEDS, st.booleans(), st.booleans())
+def test_all_kinds_of_evidence_agree_with_brute_force(seed, in_slices, searched):
     rng = np.random.default_rng(seed)
     document = random_document(rng, most=7, zeros=0.3)
     nodes, target = document["nodes"], document["threat"]["node"]
     evidence = random_evidence(rng, nodes, ["observation", "likelihood", "mixture"])
     with pytest.MonkeyPatch.context() as patch:
+        if searched:
+            patch.setattr(plan, "SEARCH_NS", 0)
+            patch.setattr(order, "_MOVES", 60)
         if in_slices:
             patch.setattr(network_module, "_MAX_ENTRIES", 1)
         posterior = compile_document(document).network.posterior(target, evidence)

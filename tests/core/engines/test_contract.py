@@ -161,9 +161,9 @@ def test_it_does_not_write_to_shared_features(engine):
 
         def category(self, name):
             category = super().category(name)
-            codes, weights = category.codes.view(), category.weights.view()
-            codes.flags.writeable = weights.flags.writeable = False
-            return replace(category, codes=codes, weights=weights)
+            codes = category.codes.view()
+            codes.flags.writeable = False
+            return replace(category, codes=codes)
 
     assert_array_equal(
         engine.score(ReadOnly(tracks.reports, assets)).threat,

@@ -48,7 +48,9 @@ def test_what_cannot_be_bound(name):
 def test_a_case_reads_back_as_its_report(name):
     direct = FEATURES.category(name)
     again = Cases([FEATURES.case(0, row) for row in range(3)]).category(name)
-    np.testing.assert_allclose(again.over(direct.levels)[again.codes], direct.weights[direct.codes])
+    assert [again.distributions[code] for code in again.codes[0]] == [
+        direct.distributions[code] for code in direct.codes[0]
+    ]
 
 
 def test_a_case_holds_the_values_and_never_the_truth():

@@ -89,7 +89,7 @@ class CapabilityIntentEngine(Engine[CapabilityIntentDocument]):
         """(platforms, reports): NaN for a report whose type has no row."""
         platforms, category = self.document.platforms, features.category("type")
         weights = category.over([platform.type for platform in platforms])
-        weights[~category.weights.any(axis=1)] = [platform.prior for platform in platforms]
+        weights[~category.known] = [platform.prior for platform in platforms]
         with np.errstate(invalid="ignore"):
             weights /= weights.sum(axis=1, keepdims=True)
         shares: Floats = weights.T.take(category.codes[0], axis=1)

@@ -33,7 +33,7 @@ class Cells:
         """Each report's code, and for each code the probability of each cell."""
         category = features.category(self.feature)
         weights = category.over(self.levels)
-        known = category.weights.any(axis=1)
+        known = category.known
         if "" in self.levels:
             weights[:, -1] = known & ~weights.any(axis=1)
         return category.codes, np.column_stack([weights, ~known])

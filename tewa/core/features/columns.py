@@ -1,58 +1,79 @@
 """Feature values as engines see them: whole columns, for some assets and some reports."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from tewa.core.arrays import Floats, Ints
+from tewa.core.arrays import Bools, Floats, Ints
 from tewa.core.errors import InputError
 from tewa.core.features.catalogue import FLAG_LEVELS, lookup
 from tewa.core.features.soft import parse_distribution
 
 # One feature of one report. Categories are text, maybe soft; None is unknown.
 Value = float | bool | str | None
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Category:
-    """A text column as codes into its few distinct values, each a distribution over `levels`.
+    """A text column as codes into its distinct values, each a distribution over levels.
 
-    Work out an answer per distinct value, then index it by `codes`. Code 0 is unknown, and its
-    row of `weights` is all zero.
+    Work out an answer per distinct value, then index it by `codes`. Code 0 is unknown.
     """
 
     codes: Ints  # (1, reports)
-    levels: tuple[str, ...]
-    weights: Floats  # (distinct values, levels)
+    distributions: tuple[dict[str, float], ...]
+    # Shared by all blocks of one column.
+    _answers: dict[Hashable, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, codes: Ints, texts: Sequence[str]) -> "Category":
         """Code i, from 1, stands for `texts[i - 1]`."""
-        return cls(codes, *_weigh(name, tuple(texts)))
+        return cls(codes, ({}, *(_distribution(name, text) for text in texts)))
 
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keeps an answer about the distinct values for the column's other blocks."""
+        if key not in self._answers:
+            self._answers[key] = compute()
+        return cast(T, self._answers[key])
+
+    @property
+    def known(self) -> Bools:
+        """For each distinct value."""
+        return self.once("known", lambda: np.array([bool(each) for each in self.distributions]))
+
+    # TEMPORARY
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(k for d in self.distributions for k in d)) or ("",)
+
+    @property
+    def weights(self) -> Floats:
+        return self.over(self.levels)
+
+    # END
     def over(self, levels: Sequence[str]) -> Floats:
-        """`weights` with a column for each given level, in any letter case; zero if never seen."""
+        """Probabilities shaped (distinct values, levels), with levels in any letter case."""
+        return self.once(tuple(levels), lambda: self._over(levels)).copy()
+
+    def _over(self, levels: Sequence[str]) -> Floats:
         folded = [level.casefold() for level in levels]
-        same = [[own.casefold() == level for level in folded] for own in self.levels]
-        return self.weights @ np.array(same, np.float64).reshape(len(self.levels), len(levels))
+        rows = ({k.casefold(): p for k, p in each.items()} for each in self.distributions)
+        return np.array([[row.get(level, 0.0) for level in folded] for row in rows], np.float64)
 
 
-@lru_cache(maxsize=64)
-def _weigh(name: str, texts: tuple[str, ...]) -> tuple[tuple[str, ...], Floats]:
-    feature = lookup(name)
-    if feature.levels:
-        try:
-            rows = [parse_distribution(text, feature.levels) for text in texts]
-        except InputError as error:
-            raise InputError(error.cause, place=name) from None
-    else:
-        rows = [{text.strip(): 1.0} if text.strip() else {} for text in texts]
-    levels = feature.levels or tuple(dict.fromkeys(level for row in rows for level in row))
-    weights = [[row.get(level, 0.0) for level in levels] for row in [{}, *rows]]
-    return levels, np.reshape(weights, (len(texts) + 1, len(levels)))
+@lru_cache(maxsize=4096)
+def _distribution(name: str, text: str) -> dict[str, float]:
+    if not (levels := lookup(name).levels):
+        return {text.strip(): 1.0} if text.strip() else {}
+    try:
+        return parse_distribution(text, levels)
+    except InputError as error:
+        raise InputError(error.cause, place=name) from None
 
 
 class Features(ABC):

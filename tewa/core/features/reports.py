@@ -88,8 +88,7 @@ class ReportFeatures(Features):
             return cell if cell is None or isinstance(cell, bool) else str(cell)
         if feature.kind == "category":
             category = self.category(name)
-            weights = zip(category.levels, category.weights[category.codes[0, row]], strict=True)
-            return format_distribution({level: weight for level, weight in weights if weight})
+            return format_distribution(category.distributions[category.codes[0, row]])
         values = self.number(name)
         value = float(values[asset % len(values), row % values.shape[1]])
         return None if isnan(value) else bool(value) if feature.kind == "flag" else value

@@ -79,17 +79,23 @@ def _passed(values: Floats, boundaries: list[float]) -> Ints:
 
 def _of_category(node: Node, binding: Binding, category: Category) -> Evidence:
     states, state_of = len(node.states), node.state_of_level()
-    weights = np.zeros((len(category.weights), states + 1))
-    for level, column in zip(category.levels, category.weights.T, strict=True):
-        weights[:, state_of.get(level.casefold(), states)] += column
-    weights[~weights.any(axis=1), states] = 1
+    codes, shares = category.once(
+        (states, *state_of.items()), lambda: _alternatives(category, state_of, states)
+    )
+    if len(codes) == 1:
+        return Observation(codes[0].take(category.codes))
+    codes, shares = codes[:, category.codes], shares[:, category.codes]
+    if binding.evidence == "probability":
+        return Mixture(list(zip(codes, shares, strict=True)))
+    return Likelihood((code_likelihoods(states)[:, codes] * shares).sum(axis=1))
 
-    support = int(np.count_nonzero(weights, axis=1).max())
-    if support == 1:
-        return Observation(weights.argmax(axis=1)[category.codes])
-    if binding.evidence == "likelihood":
-        return Likelihood((code_likelihoods(states) @ weights.T)[:, category.codes])
-    codes = np.argsort(-weights, axis=1, kind="stable")[:, :support]
-    shares = np.take_along_axis(weights, codes, axis=1)
-    pairs = zip(codes.T, shares.T, strict=True)
-    return Mixture([(code[category.codes], share[category.codes]) for code, share in pairs])
+
+def _alternatives(category: Category, state_of: dict[str, int], states: int) -> tuple[Ints, Floats]:
+    """Each distinct value's codes and their probabilities, the likeliest first."""
+    weights = np.zeros((states + 1, len(category.distributions)))
+    for value, distribution in enumerate(category.distributions):
+        for level, probability in (distribution or {"": 1.0}).items():
+            weights[state_of.get(level.casefold(), states), value] += probability
+    support = np.count_nonzero(weights, axis=0).max()
+    codes = np.argsort(-weights, axis=0, kind="stable")[:support]
+    return codes, np.take_along_axis(weights, codes, axis=0)

@@ -1,7 +1,7 @@
 """Exact posteriors for many rows of evidence at once."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import product
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tewa.core.arrays import Floats, Ints
 from tewa.core.engines.bayes.document import Node
 from tewa.core.engines.bayes.evidence import Evidence, Mixture, Observation
-from tewa.core.engines.bayes.plan import Plan, plan
+from tewa.core.engines.bayes.plan import Plan
 from tewa.core.engines.bayes.terms import (
     CONSTANT,
     PER_PAIR,
@@ -22,9 +22,7 @@ from tewa.core.engines.bayes.terms import (
     observed,
     weighted,
 )
-from tewa.core.engines.document import refuse
 
-MAX_WIDTH = 2**22
 # Rows are taken in slices that keep the widest product within this many entries.
 _MAX_ENTRIES = 2**25
 
@@ -81,17 +79,17 @@ class Network:
             (name, each.ndim == 2, PER_PAIR if each.shape[-2] > 1 else PER_REPORT)
             for name, each in inputs.items()
         )
-        solution = self._plan(target, signature)
         assets, reports = _rows_of(inputs.values())
-        rows = max(_MAX_ENTRIES // solution.width, 1)
+        result, widest = self._plan(target, signature).for_reports(reports)
+        rows = max(_MAX_ENTRIES // widest, 1)
         if assets * reports <= rows:
-            return solution.result.evaluate(inputs)
+            return result.evaluate(inputs)
         joint = np.empty((len(self.nodes[target].states), assets, reports))
         height, length = min(assets, rows), max(rows // assets, 1)
         for top, left in product(range(0, assets, height), range(0, reports, length)):
             down, across = slice(top, top + height), slice(left, left + length)
             given = {name: _cut(each, across, down) for name, each in inputs.items()}
-            joint[:, down, across] = solution.result.evaluate(given)
+            joint[:, down, across] = result.evaluate(given)
         return joint
 
     def _make_plan(self, target: str, signature: Signature) -> Plan:
@@ -100,17 +98,7 @@ class Network:
         for name, coded, level in signature:
             make = observed if coded else weighted
             terms.append(make(name, len(self.nodes[name].states), level))
-        make_plan = partial(plan, terms, {target: len(self.nodes[target].states)})
-        solution = make_plan()
-        if solution.width > 1_000:
-            solution = min(solution, make_plan(narrowest=True), key=lambda each: each.width)
-        if solution.width > MAX_WIDTH:
-            refuse(
-                f"too large to solve exactly: it needs a table of {solution.width:,} entries, "
-                f"and the limit is {MAX_WIDTH:,}; remove some arcs or states",
-                "nodes",
-            )
-        return solution
+        return Plan(terms, {target: len(self.nodes[target].states)})
 
     def _make_table(self, name: str) -> Table:
         node = self.nodes[name]

@@ -140,7 +140,7 @@ def _einsum(first: Floats, second: Floats, *labels: Sequence[Hashable]) -> Float
     numbers = {label: i for i, label in enumerate(dict.fromkeys([*labels[0], *labels[1]]))}
     axes: list[Any] = [[*(numbers[label] for label in each), ...] for each in labels]
     operands: list[Any] = [first, axes[0], second, axes[1], axes[2]]
-    product: Floats = np.einsum(*operands, order="C")
+    product: Floats = np.einsum(*operands)
     return product
 
 
