@@ -38,7 +38,7 @@ def start(
     """Without `slugs` the default knowledge base; without `assets`, the scenario's."""
     require(actor, Right.ANALYSE, scenario)
     take_turn()
-    data = _current_data(scenario)
+    data = _current_data(actor, scenario)
     assets = list(dict.fromkeys(assets or scenario.assets.all()))
     versions = [current_version(slug) for slug in dict.fromkeys(slugs or [DEFAULT_SLUG])]
     _check(data, assets, len(versions), climate)
@@ -143,11 +143,12 @@ def remove_note(actor: Actor, note: Note) -> None:
     note.delete()
 
 
-def _current_data(scenario: Scenario) -> TrackData:
+def _current_data(actor: Actor, scenario: Scenario) -> TrackData:
     current = Scenario.objects.select_related("data", "job").filter(pk=scenario.pk).first()
     if current is None:
         raise Conflict(f"“{scenario}” has been purged.")
-    if current.data is None or current.job.active:
+    # A person means the data that is on its way. The system starts demos from their import's end.
+    if current.data is None or (current.job.active and actor.account):
         raise Conflict(f"“{scenario}” cannot be evaluated yet: its status is {current.status}.")
     return current.data
 

@@ -1,11 +1,11 @@
 """What the workspace's scripts are told when the page opens."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from django.http import QueryDict
 from django.urls import reverse
 
 from tewa.accounts.models import User
@@ -19,22 +19,25 @@ from tewa.core.results.store import Results
 from tewa.evaluations.models import Evaluation
 from tewa.evaluations.reading import lens_of, moment
 
+MAX_KEPT = 20
 
-def opening(user: User, evaluation: Evaluation, asked: Mapping[str, Any]) -> dict[str, Any]:
+
+def opening(user: User, evaluation: Evaluation, asked: QueryDict) -> dict[str, Any]:
     """The view that the address names. What it leaves out is that of the highest threat."""
     lens = lens_of(evaluation, asked.get("kb", ""), asked.get("asset", ""))
     results, top = lens.results, highest(lens)
     time, track = top.time, top.track
     with suppress(InputError):
         results.track_number(asked.get("track", ""))
-        track = asked["track"]
+        track = asked.get("track", "")
         time = float(results.times(np.array([lens.row_of(track, None)]))[0])
     with suppress(InputError):
         time = min(max(moment(results, asked.get("t", "")), results.first), results.last)
+    kept = [name for name in asked.getlist("keep")[:MAX_KEPT] if name in results.tracks]
     asset = lens.assets[0].name if asked.get("asset") else ""
     return {
         "api": reverse("api:evaluation-detail", args=[evaluation.pk]),
-        "view": {"t": time, "track": track, "kb": lens.slug, "asset": asset},
+        "view": {"t": time, "track": track, "kb": lens.slug, "asset": asset, "keep": kept},
         "first": results.first,
         "last": results.last,
         "dated": results.dated,

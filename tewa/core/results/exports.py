@@ -11,7 +11,7 @@ from tewa.core.engines.base import Engine
 from tewa.core.errors import InputError
 from tewa.core.results.lens import Lens
 from tewa.core.results.listing import Described, described
-from tewa.core.score_table import ISO_TIME, score_table, time_column
+from tewa.core.score_table import ISO_TIME, score_table, time_column, write_scores
 from tewa.core.scoring import Scored
 from tewa.core.tables import spreadsheet_safe, write_table
 from tewa.core.tables.write import MAX_SHEET_ROWS
@@ -55,17 +55,15 @@ class ScoreTables:
         most = MAX_SHEET_ROWS if path.suffix == ".xlsx" else MAX_PARQUET_ROWS
         if self._height > most:
             raise InputError(
-                f"these scores are {self._height:,} rows, and {path.suffix} takes at most {most:,}; "
+                f"these scores are {self._height:,} rows, and {path.suffix} takes {most:,}; "
                 "export one asset or one target, or use CSV"
             )
+        tables = map(self._table, self._slices)
         if path.suffix == ".xlsx":
-            table = pl.concat(map(self._table, self._slices))
-            write_table(table.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(6)), path)
-            return
-        schema = self._table(slice(0, 1)).schema
-        pl.io.plugins.register_io_source(
-            lambda *_: map(self._table, self._slices), schema=schema
-        ).sink_parquet(path)
+            whole = pl.concat(tables)
+            write_table(whole.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(6)), path)
+        else:
+            write_scores(tables, path)
 
     def _table(self, rows: slice) -> pl.DataFrame:
         lens, results = self._lens, self._lens.results

@@ -38,7 +38,7 @@ class Lens:
         return chosen + int(self._in_view.start)
 
     def standings(self, rows: Ints, threat: Array, tbh_s: Array) -> pl.DataFrame:
-        """`rank`, `row`, `track`, `asset`, `threat`, `priority` and `tbh_s`, in the list's order."""
+        """`rank`, `row`, `track`, `asset`, `threat`, `priority` and `tbh_s`, as listed."""
         chosen, each = most_threatened(threat, tbh_s, self.assets), np.arange(len(rows))
         assets = chosen + self._in_view.start
         names = self.results.tracks[self.results.tracks_of(rows)]

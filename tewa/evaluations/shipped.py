@@ -1,1 +1,0 @@
-"""Evaluates the demos, so that a result is waiting after the first sign-in."""
