@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import models
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
@@ -10,7 +11,7 @@ from rest_framework.response import Response
 from tewa.accounts.roles import Right, user_of
 from tewa.core.tracks import base
 from tewa.core.tracks.assets import read_assets
-from tewa.scenarios.api.fields import TableRequest, on_disk, table_answers, validated
+from tewa.scenarios.api.fields import Finite, TableRequest, on_disk, table_answers, validated
 from tewa.scenarios.filters import AssetFilter
 from tewa.scenarios.models import ASSET_FIELDS, Asset, Scenario
 from tewa.scenarios.services import assets
@@ -23,6 +24,11 @@ def _scenario_field() -> "serializers.PrimaryKeyRelatedField[Scenario]":
 
 
 class AssetSerializer(serializers.ModelSerializer[Asset]):
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.FloatField: Finite,
+    }
+
     class Meta:
         model = Asset
         fields = ["id", *ASSET_FIELDS]

@@ -56,6 +56,12 @@ class ReadingOptions(serializers.Serializer[Any]):
     def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | answer_fields(ANSWERS)
 
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        # A misspelt option would otherwise be dropped, and the files read some other way.
+        if unknown := [name for name in self.initial_data if name not in self.fields]:
+            raise serializers.ValidationError(dict.fromkeys(unknown, "There is no such option."))
+        return given
+
 
 def option_changes(given: dict[str, Any]) -> dict[str, Any]:
     """The options among what a `ReadingOptions` gave, laid over those of its saved mapping."""
