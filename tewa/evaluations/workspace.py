@@ -42,6 +42,8 @@ def opening(user: User, evaluation: Evaluation, asked: QueryDict) -> dict[str, A
         "last": results.last,
         "dated": results.dated,
         "step_s": _usual_interval(results),
+        "leg_s": _usual_leg(results),
+        "targets": len(results.tracks),
         "geographic": evaluation.data.geographic,
         "extent": asdict(sample_positions(results)),
         "assets": evaluation.assets,
@@ -60,6 +62,13 @@ def highest(lens: Lens) -> Entry:
     peaks = lens.listing(None)
     scored = peaks.drop_nulls("rank")
     return entries(lens, (peaks if scored.is_empty() else scored).head(1))[0]
+
+
+def _usual_leg(results: Results) -> float:
+    """How long the target of a typical report is in view."""
+    firsts = results.leg_starts(np.linspace(0, results.size - 1, 200).astype(np.intp))
+    stops = np.append(results.legs, results.size)[results.legs.searchsorted(firsts) + 1]
+    return float(np.median(results.times(stops - 1) - results.times(firsts)))
 
 
 def _usual_interval(results: Results) -> float:

@@ -2,7 +2,7 @@
 import { draw, plain, seriesColour, token, translucent } from "../lib/charts.js";
 import { el } from "../lib/dom.js";
 import { HIGH_FROM, MEDIUM_FROM } from "../lib/levels.js";
-import { ask, choose, follow, opening, seek, set, state, watch } from "./state.js";
+import { ask, choose, follow, opening, seek, set, spanAround, state, watch } from "./state.js";
 import { exactly, nameOf, onPress, refill, score, when } from "./words.js";
 
 const LEADERS = 5;
@@ -15,7 +15,7 @@ const BANDS = [["low", 0, MEDIUM_FROM], ["medium", MEDIUM_FROM, HIGH_FROM], ["hi
 
 const [chart, cursor, legend, unzoom] = ["curves", "cursor", "legend", "unzoom"].map((id) => document.getElementById(id));
 const [fetched, colours] = [new Map(), new Map()];
-let [leaders, steps, refresh] = [[], [], null];
+let [leaders, steps, drawnSpan, refresh] = [[], [], span(), null];
 
 function span() {
   const [from, to] = [parseFloat(state.from), parseFloat(state.to)];
@@ -75,7 +75,13 @@ function traces(curve) {
   curve.hover ??= time.map((moment, at) => `${score(threat[at])} at ${exactly(moment)}`);
   return [
     isSelected && curve.low && { ...quiet, ...outline(curve), line: { width: 0 }, fill: "toself", fillcolor: translucent(colour, 0.18) },
-    isSelected && curve.raw && { ...quiet, x: time, y: curve.raw, line: { color: colour, width: 1, dash: "dot" } },
+    isSelected && curve.raw && {
+      x: time,
+      y: curve.raw,
+      mode: "lines",
+      line: { color: translucent(colour, 0.55), width: 1, dash: "dot" },
+      hovertemplate: "%{y:.2f} before stabilising<extra></extra>",
+    },
     {
       x: time,
       y: threat,
@@ -90,7 +96,7 @@ function traces(curve) {
       x: curve.steps,
       y: curve.steps.map(valueAt),
       mode: "markers",
-      marker: { color: token("surface"), size: 8, line: { color: colour, width: 2 } },
+      marker: { color: token("surface"), size: 7, line: { color: colour, width: 1.5 } },
       hovertemplate: "Click to see what changed<extra></extra>",
     },
   ].filter(Boolean);
@@ -105,8 +111,8 @@ function layout() {
     margin: MARGIN,
     showlegend: false,
     hovermode: "closest",
-    xaxis: { range: [from, to], tickvals: ticks, ticktext: ticks.map(when), zeroline: false, automargin: false },
-    yaxis: { range: [-0.02, 1.03], fixedrange: true, tickvals: [0, MEDIUM_FROM, HIGH_FROM, 1], zeroline: false, automargin: false },
+    xaxis: { range: [from, to], tickvals: ticks, ticktext: ticks.map((tick) => (opening.dated && step >= 60 ? when(tick).slice(0, -3) : when(tick))), zeroline: false, automargin: false },
+    yaxis: { range: [-0.02, 1.03], fixedrange: true, tickvals: [0, MEDIUM_FROM, HIGH_FROM, 1], ticklabelstandoff: 4, zeroline: false, automargin: false },
     shapes: BANDS.map(([level, y0, y1]) => ({ ...across, type: "rect", x0: 0, x1: 1, y0, y1, line: { width: 0 }, fillcolor: translucent(token(`level-${level}`), 0.07) })),
     annotations: BANDS.map(([level, , top]) => ({ xref: "paper", x: 0, y: top, xanchor: "left", yanchor: "top", text: level, showarrow: false, font: { size: 10, color: token("muted") } })),
   };
@@ -125,6 +131,8 @@ async function show(curves) {
   refill(legend, el("div", {}, curves.toSorted((a, b) => colours.get(a.track) - colours.get(b.track)).map(key)));
   const isFirst = !chart.on;
   await draw(chart, curves.toReversed().flatMap(traces), layout(), { displayModeBar: false, doubleClick: false, showTips: false });
+  drawnSpan = chart.layout.xaxis.range;
+  placeCursor();
   if (isFirst) chart.on("plotly_relayout", zoomed);
 }
 
@@ -133,7 +141,7 @@ function zoomed({ "xaxis.range[0]": from, "xaxis.range[1]": to }) {
 }
 
 function placeCursor() {
-  const [from, to] = span();
+  const [from, to] = drawnSpan;
   const share = (state.t - from) / (to - from);
   cursor.hidden = share < 0 || share > 1;
   cursor.style.translate = `${MARGIN.l + share * (chart.clientWidth - MARGIN.l - MARGIN.r)}px`;
@@ -142,7 +150,7 @@ function placeCursor() {
 /** Plotly reports clicks on points only, and covers the page while a button is down. */
 function seekOnClick(down) {
   if (down.button !== 0 || !down.target.classList.contains("nsewdrag")) return;
-  const [[from, to], { left, width }] = [span(), down.target.getBoundingClientRect()];
+  const [[from, to], { left, width }] = [drawnSpan, down.target.getBoundingClientRect()];
   const time = from + ((down.clientX - left) / width) * (to - from);
   const away = (moment) => (Math.abs(moment - time) / (to - from)) * width;
   const step = steps.filter((moment) => away(moment) < STEP_PICK_PX).sort((a, b) => away(a) - away(b))[0];
@@ -164,7 +172,18 @@ export function startCurves() {
   onPress(legend, "[data-track]", ({ track }, event) => choose(track, event));
   chart.addEventListener("pointerdown", seekOnClick);
   unzoom.addEventListener("click", () => set({ from: "", to: "" }));
+  document.getElementById("zoom").addEventListener("click", () => {
+    const [from, to] = span();
+    set(spanAround(state.t, Math.max((to - from) / 3, 4 * opening.step_s)));
+  });
+  let before = state.t;
+  watch(() => state.t, (time) => {
+    const [[from, to], hasMoved] = [span(), time !== before];
+    before = time;
+    const isOutside = time < from - 0.001 || time > to + 0.001;
+    if (hasMoved && isOutside) set(spanAround(time, to - from, state.playing ? 0.15 : 0.5));
+  });
   watch(() => state.from, (from) => (unzoom.hidden = !from));
-  watch(() => [state.t, state.from, state.to], placeCursor);
+  watch(() => state.t, placeCursor);
   new ResizeObserver(placeCursor).observe(chart);
 }

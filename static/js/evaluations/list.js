@@ -22,7 +22,14 @@ const COLUMNS = [
 ];
 
 const [ranking, heat, unscored] = ["ranking", "heat", "unscored"].map((id) => document.getElementById(id));
-let rows = [];
+let [rows, nameLength] = [[], 7];
+
+/** Columns are as wide as their names need, and never narrow again, so that they hold still. */
+function fitNames() {
+  const lengthOf = ({ track, label }) => (label && label !== track ? label.length + 0.8 * track.length + 1 : track.length);
+  nameLength = Math.max(nameLength, ...rows.map(lengthOf));
+  document.getElementById("lists").style.setProperty("--name-length", nameLength);
+}
 
 function heading([label, key, kind, title]) {
   const order = { [key]: "ascending", [`-${key}`]: "descending" }[state.sort];
@@ -64,8 +71,12 @@ function listRow(row) {
     el(
       "td",
       { title: reason },
-      row.little_evidence && el("span", { class: "badge warning", role: "img", "aria-label": evidence, title: evidence }, `${row.known_inputs}/${row.inputs}`),
-      reason,
+      el(
+        "div",
+        { class: "reason" },
+        row.little_evidence && el("span", { class: "badge warning", title: evidence }, "little evidence"),
+        reason,
+      ),
     ),
   );
 }
@@ -110,6 +121,7 @@ export function selectNeighbour(by) {
 export function startList() {
   settle("sort", COLUMNS.flatMap(([, key]) => (key ? [key, `-${key}`] : [])));
   heat.style.setProperty("--assets", opening.assets.length);
+  ranking.style.setProperty("--asset-length", Math.max(6, ...opening.assets.map(({ name }) => name.length)));
   const showPager = pager(document.getElementById("list-pager"), (page) => set({ page, playing: false }));
   for (const panel of [ranking, heat]) {
     onPress(panel, "tr[data-track]", ({ track, time }, event) => select(track, time, event));
@@ -123,6 +135,7 @@ export function startList() {
     async ({ panel, ...query }) => ({ panel, ...query, ...(await ask("ranking", { ...query, page_size: PAGE_SIZE, detail: true })) }),
     (answer) => {
       rows = answer.results;
+      fitNames();
       const assets = opening.assets.map(({ name }) => el("th", { title: name }, name));
       if (answer.panel === "list") refill(ranking, rows.length ? table(state.by ? "ranking peaks" : "ranking", COLUMNS.map(heading), rows.map(listRow)) : nothing());
       else refill(heat, rows.length ? table("heat", [COLUMNS.slice(0, 2).map(heading), assets], rows.map(heatRow)) : nothing());

@@ -14,6 +14,9 @@ import { nameOf, score } from "./words.js";
 const LEVELS = ["low", "medium", "high", "none"];
 const AROUND = [[12, -8], [12, 9], [-12, -8], [-12, 9]];
 const LABELLED = 40;
+const VALUED = 5;
+// The view opens without this share of the positions, those furthest from the middle.
+const OUTLYING = 0.1;
 const NAME_LENGTH = 24;
 const PICK_PX = 14;
 const RADIAN = Math.PI / 180;
@@ -119,7 +122,7 @@ function paintTargets(painter, visible) {
 
 function paintNames(painter, visible, selected) {
   const name = (target, options) => {
-    const value = options || target.level !== "low" ? `  ${score(target.threat)}` : "";
+    const value = options || (target.level !== "low" && visible.indexOf(target) < VALUED) ? `  ${score(target.threat)}` : "";
     const usual = { colour: token(target.level === "low" ? "muted" : "text"), weight: target.level === "high" ? 600 : 400 };
     painter.label(short(nameOf(target)) + value, target.pixel, options ? AROUND.map(([x, y]) => [x * 1.3, y]) : AROUND, options ?? usual);
   };
@@ -156,6 +159,14 @@ function paint() {
   if (leftOut) painter.label(`${number(leftOut)} lower-ranked targets are not drawn`, [viewport.width / 2, viewport.height - 28], [[0, 0]], { needed: true });
 }
 
+function busiestPart() {
+  const points = extent.map(worldOf);
+  const middle = [0, 1].map((axis) => Float64Array.from(points, (point) => point[axis]).sort()[points.length >> 1]);
+  const away = (point) => Math.hypot(point[0] - middle[0], point[1] - middle[1]);
+  const kept = Math.ceil(points.length * (opening.targets > LABELLED ? 1 - OUTLYING : 1));
+  return [...points.sort((a, b) => away(a) - away(b)).slice(0, kept), ...opening.assets.map(worldOf)];
+}
+
 function repaint() {
   if (!isDue) requestAnimationFrame(paint);
   isDue = true;
@@ -187,19 +198,31 @@ export function startPlan() {
       repaint();
     },
   });
-  const fit = () => (setFollowing(false), viewport.fit(extent.map(worldOf)));
-  fit();
+  const fit = () => (setFollowing(false), viewport.fit([...extent.map(worldOf), ...targets.map(whereNow)]));
+  viewport.fit(busiestPart());
   panel.querySelector("[data-fit]").addEventListener("click", fit);
   following.addEventListener("click", () => setFollowing(following.ariaPressed !== "true"));
   for (const button of panel.querySelectorAll("[data-zoom]")) {
     button.addEventListener("click", () => viewport.zoom(Number(button.dataset.zoom)));
   }
 
+  // A newly selected target is brought into view, once: after that the view is the user's.
+  let shown = null;
+  function showSelected() {
+    const selected = targets.find((target) => target.track === state.track);
+    if (!selected || shown === state.track || !viewport.width) return;
+    shown = state.track;
+    const [x, y] = viewport.pixel(selected.reported);
+    if (x < 0 || y < 0 || x > viewport.width || y > viewport.height) viewport.centre = selected.reported;
+  }
+
+  watch(() => state.track, showSelected);
   watch(() => [state.t, state.track, state.playing], repaint);
   onPreferences(repaint);
   follow(() => ({ ...filters(), at: state.t }), (query) => ask("picture", query), (picture) => {
     [targets, leftOut] = [targetsIn(picture), picture.count - picture.track.length];
     showLeaders(picture);
+    showSelected();
     repaint();
   }, 125);
   follow(() => ({ track: state.track }), (query) => ask("path", query), ({ east, north }) => {

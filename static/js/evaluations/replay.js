@@ -1,10 +1,10 @@
 // Runs the clock: play, pause, speed, step and scrub.
 import { el, fill } from "../lib/dom.js";
-import { opening, seek, set, state, watch } from "./state.js";
+import { opening, seek, set, state, usualSpan, watch } from "./state.js";
 import { exactly } from "./words.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
-// The usual speed plays a whole scenario in about this long.
+// The usual speed plays the curves' usual span in about this long.
 const USUAL_LENGTH_S = 100;
 // After a stall, as in a hidden tab, replay goes on from where it was.
 const LONGEST_FRAME_S = 0.25;
@@ -38,7 +38,7 @@ export function startReplay() {
   const [play, scrub, clock] = ["play", "scrub", "clock"].map((id) => document.getElementById(id));
   fill(document.querySelector("[name=speed]"), SPEEDS.map((speed) => el("option", { value: speed }, `×${speed}`)));
   if (!SPEEDS.includes(Number(state.speed))) {
-    state.speed = String(SPEEDS.find((speed) => speed >= 1 && (last - first) / speed <= USUAL_LENGTH_S) ?? SPEEDS.at(-1));
+    state.speed = String(SPEEDS.find((speed) => speed >= 1 && usualSpan / speed <= USUAL_LENGTH_S) ?? SPEEDS.at(-1));
   }
 
   play.addEventListener("click", togglePlay);

@@ -22,6 +22,18 @@ export const state = {
   page: 1,
 };
 
+// A day's recording of short flights opens on a stretch in which a curve can be read.
+export const usualSpan = Math.min(Math.max(4 * opening.leg_s, 600), opening.last - opening.first);
+if (!address.has("t") && !state.from && opening.last - opening.first > 3 * usualSpan) {
+  Object.assign(state, spanAround(state.t, usualSpan));
+}
+
+/** The `from` and `to` of the curves, with `share` of the span before the time. */
+export function spanAround(time, length, share = 0.5) {
+  const from = Math.max(Math.min(time - share * length, opening.last - length), opening.first);
+  return { from: from.toFixed(3), to: (from + length).toFixed(3) };
+}
+
 const watchers = [];
 const KEEPS_THE_PAGE = ["page", "track", "keep", "tab", "panel", "speed", "from", "to", "kind"];
 

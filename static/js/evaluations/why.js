@@ -18,7 +18,7 @@ const about = () => ({ track: state.track, at: state.t });
 function drawEffects(inputs) {
   const bars = inputs.slice(0, BARS);
   const phrases = bars.map(({ label, state: value }) => `${label}: ${inUnits(value, label)}`);
-  const effects = bars.map(({ effect }) => effect ?? 0);
+  const effects = bars.map(({ effect }) => (Math.abs(effect) < NOTICEABLE ? 0 : effect));
   const [least, most] = [Math.min(0, ...effects), Math.max(0, ...effects)];
   const room = Math.max(most - least, 0.2) * 0.5;
   const places = bars.map((_, at) => at);
@@ -30,7 +30,7 @@ function drawEffects(inputs) {
     y: places,
     width: 0.6,
     marker: { color: effects.map((effect) => token(effect > 0 ? "level-high" : "level-low")) },
-    text: bars.map(({ effect }) => (effect == null ? "needed" : signed(Math.abs(effect) < NOTICEABLE ? 0 : effect))),
+    text: bars.map(({ effect }) => (effect == null ? "needed" : signed(effect))),
     textposition: "outside",
     textfont: { size: 11 },
     constraintext: "none",
@@ -56,8 +56,10 @@ function unknown({ label, lowest, highest }, threat) {
 function showWhy({ explanation, held_since: heldSince, threat }) {
   const held = heldSince != null && ` The listed ${score(threat)} is held since ${exactly(heldSince)}.`;
   fill(part("sentence"), inUnits(explanation.sentence), held && el("strong", {}, held));
-  const missing = explanation.unknown.slice(0, UNKNOWNS).map((each) => unknown(each, explanation.threat));
-  fill(part("unknowns"), missing.length ? missing : el("p", { class: "muted small" }, "Every input is known."));
+  const { length } = explanation.unknown;
+  const telling = explanation.unknown.filter(({ swing }) => swing >= NOTICEABLE).slice(0, UNKNOWNS);
+  const otherwise = length ? `None of the ${length} unknown inputs would move the score by itself.` : "Every input is known.";
+  fill(part("unknowns"), telling.length ? telling.map((each) => unknown(each, explanation.threat)) : el("p", { class: "muted small" }, otherwise));
   return drawEffects(explanation.inputs);
 }
 

@@ -22,7 +22,12 @@ export function score(threat) {
   return number(carried ? Math.floor(threat * 100) / 100 : threat, 2);
 }
 
-export const signed = (effect) => (effect == null ? "–" : `${effect < 0 ? "−" : "+"}${number(Math.abs(effect), 2)}`);
+export function signed(effect) {
+  if (effect == null) return "–";
+  const size = number(Math.abs(effect), 2);
+  return Number(size) ? `${effect < 0 ? "−" : "+"}${size}` : size;
+}
+
 export const scored = (threat) => el("span", { class: "scored" }, levelBadge(levelOf(threat)), threat == null ? "" : el("b", {}, score(threat)));
 export const nameOf = ({ track, label }) => label || track;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -9,8 +9,8 @@ import polars as pl
 
 from tewa.core.arrays import Ints
 from tewa.core.engines.base import Engine
-from tewa.core.engines.explain import reasons
-from tewa.core.features.catalogue import TYPES, lookup
+from tewa.core.engines.explain import Case, reasons
+from tewa.core.features.catalogue import CUES, GEOMETRY, TYPES, lookup
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.features.soft import parse_distribution
 from tewa.core.levels import level_of
@@ -20,6 +20,7 @@ from tewa.core.results.lens import Lens
 TREND_S = 30.0
 # A smaller change over `TREND_S` is a steady score.
 TREND_FROM = 0.02
+_REPORTED_CUES = frozenset(CUES) - {"maneuvers"}
 
 SortKey = Literal["rank", "track", "type", "asset", "distance_m", "range_at_cpa_m", "tbh_s"]
 SORT_KEYS = get_args(SortKey)
@@ -149,7 +150,7 @@ def described(lens: Lens, engine: Engine[Any], listing: pl.DataFrame) -> list[De
         },
         "reason": reasons(engine, cases),
         "known_inputs": known,
-        "little_evidence": [2 * count < len(evidence) for count in known],
+        "little_evidence": [_is_little(case, evidence) for case in cases],
         "threats": shown(results.scores(lens.slug, rows).T),
     }
     return [
@@ -177,6 +178,17 @@ def _types(lens: Lens, listing: pl.DataFrame) -> pl.Series:
 def _likeliest(text: str) -> str:
     distribution = parse_distribution(text, TYPES)
     return max(distribution, key=distribution.__getitem__, default="unknown")
+
+
+def _is_little(case: Case, evidence: list[str]) -> bool:
+    """Under a third of the inputs are known, or none of the cues, or not all of the geometry."""
+    known = {name for name in evidence if case[name] is not None}
+    unknown = set(evidence) - known
+    return (
+        3 * len(known) < len(evidence)
+        or not unknown.isdisjoint(GEOMETRY)
+        or (known.isdisjoint(_REPORTED_CUES) and not unknown.isdisjoint(_REPORTED_CUES))
+    )
 
 
 def _trend(change: float) -> str | None:
