@@ -37,6 +37,7 @@ def rows(cast):
         Row("api:scenario-original", one | {"file": scenario.originals.get().pk}, GET=SIGNED_IN),
         Row("api:scenario-set-aside", one, GET=SIGNED_IN),
         Row("api:scenario-targets", one, GET=SIGNED_IN),
+        Row("api:scenario-clear", one, POST=ANALYSTS),
         Row("api:scenario-sides", one, POST=ANALYSTS),
         Row("api:scenario-annotations", one, GET=SIGNED_IN, POST=ANALYSTS),
         Row("api:scenario-annotation-table", one, POST=ANALYSTS),

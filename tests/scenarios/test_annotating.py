@@ -105,3 +105,12 @@ def test_targets_are_found_by_what_was_said_of_them(api, scenario, annotate):
     assert tracks("search=HOSTILE") == tracks("annotated=true") == ["OUT"]
     assert tracks("search=inbound") == ["IN"]
     assert tracks("ordering=-max_altitude_m") == ["OUT", "IN", "TAXI"]
+
+
+def test_clearing_takes_back_one_field_of_the_chosen_targets(api, scenario, annotate):
+    annotate(tracks=["IN", "OUT"], field="type", value="drone")
+    annotate(tracks=["IN"], field="type", value="missile", start=50)
+    annotate(tracks=["IN"], field="truth", value=1)
+    url = f"/api/scenarios/{scenario.pk}/annotations/clear/"
+    api("analyst").post(url, {"tracks": ["IN"], "field": "type"}, format="json")
+    assert [str(each) for each in scenario.annotations.all()] == ["type of OUT", "truth of IN"]

@@ -97,3 +97,13 @@ def test_bad_options_are_refused_at_once(api, run_jobs, read, options):
 
 def test_an_import_under_way_cannot_be_started_again(api, read):
     assert read(upload(api("analyst"), lambda: None), skip_ground=True).status_code == 409
+
+
+def test_a_mapping_begun_at_one_question_goes_on_to_the_next(api, pages, run_jobs, read):
+    table = AMBIGUOUS.replace("\n0,", "\n01/02/2030 10:00,").replace("\n10,", "\n01/02/2030 10:01,")
+    scenario = upload(api("analyst"), run_jobs, table)
+    read(scenario, date_order="dmy", save_as="Range radar")
+    page = pages("analyst").get(scenario.get_absolute_url())
+    assert (page.context["save_as"], page.context["matching"]) == ("Range radar", [])
+    read(scenario, altitude_unit="ft", save_as="Range radar")
+    assert Mapping.objects.get().answers == {"date_order": "dmy", "altitude_unit": "ft"}

@@ -56,6 +56,9 @@ def context(scenario: Scenario, file: str | None) -> dict[str, Any]:
         groups[group].append(Control(option, _name(option), choice_list, answer, guess, help_text))
     meanings = {column: _name(name) for name, column in guesses.items() if name.endswith("_column")}
     saved = list(Mapping.objects.all())
+    matching = [each for each in saved if columns and each.columns == columns]
+    # Questions can come one after another, and a mapping begun at the first needs them all.
+    begun = [each for each in matching if each.answers == answers]
     return {
         "file": file,
         "several": scenario.originals.exclude(name=file).exists(),
@@ -63,7 +66,8 @@ def context(scenario: Scenario, file: str | None) -> dict[str, Any]:
         "groups": groups,
         "header": [(column, meanings.get(column)) for column in columns],
         "rows": asked.get("rows", []),
-        "matching": [each for each in saved if columns and each.columns == columns],
+        "matching": [each for each in matching if each not in begun],
+        "save_as": begun[0].name if begun else "",
         "saved": saved,
     }
 

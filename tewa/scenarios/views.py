@@ -13,7 +13,7 @@ from tewa.accounts.roles import Right, may, user_of
 from tewa.core.features.catalogue import CUES, FEATURES, IDENTITIES
 from tewa.core.tracks.options import ReadOptions
 from tewa.core.tracks.report import REASONS
-from tewa.jobs.models import Status
+from tewa.jobs.models import ACTIVE, Status
 from tewa.scenarios import mapping_page, target_table
 from tewa.scenarios.api.requests import exercise_fields
 from tewa.scenarios.filters import AssetFilter, ScenarioFilter, TargetFilter
@@ -30,17 +30,20 @@ TRUTH_CHOICE = {"name": "truth", "label": "truth", "levels": ("1", "0")}
 
 @require_GET
 def scenarios(request: HttpRequest) -> HttpResponse:
-    finished = Q(evaluations__job__status=Status.DONE, evaluations__archived=False)
+    usable = Q(evaluations__job__status__in=(Status.DONE, *ACTIVE), evaluations__archived=False)
     listed = (
         ScenarioFilter(request.GET, Scenario.objects.defer("recipe", "data__report"))
         .qs.select_related("job", "data", "owner")
         .annotate(
             asset_count=Count("assets", distinct=True),
-            latest_evaluation=Max("evaluations", filter=finished),
+            latest_evaluation=Max("evaluations", filter=usable),
         )
         .order_by("-id")
     )
-    return render(request, "scenarios/list.html", {"page": _page(request, listed)})
+    page = _page(request, listed)
+    # The oldest import under way is likely to end first, and the list is renewed when it does.
+    followed = next((each for each in reversed(list(page)) if each.job.active), None)
+    return render(request, "scenarios/list.html", {"page": page, "followed": followed})
 
 
 @require_GET
@@ -95,6 +98,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         assets_json=_as_json(chosen),
         blank_asset=Asset(),
         library=Asset.objects.filter(lat__isnull=not data.geographic),
+        sides_unmapped=data.targets.exclude(side="").filter(identity="").exists()
+        and not scenario.annotations.filter(field="identity").exists(),
         ready=bool(chosen) and fitting and not scenario.job.active,
         evaluations=evaluations.prefetch_related("pins__version__knowledge_base")[
             :RECENT_EVALUATIONS

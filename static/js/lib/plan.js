@@ -6,13 +6,16 @@ import { Geographic, Local } from "./projection.js";
 
 const LEAST_SPAN_M = 20000;
 const CLICK_SLACK_PX = 4;
-const TICK_SPACING_PX = 80;
+const TICK_SPACING_PX = 64;
 
 /** The first of 1, 2, 5, 10, 20... that is at least `least`. */
 function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * [1, 2, 5, 10].find((step) => step * power >= least);
 }
+
+/** A text shadow that keeps a label legible over lines. */
+export const halo = () => Array(4).fill(`0 0 3px ${token("surface")}`).join(", ");
 
 function ticks(axis, tickUnit, label) {
   const [from, to] = axis.range;
@@ -50,7 +53,7 @@ export class PlanView {
     const points = positions.map((position) => this.point(position));
     const range = (axis, least) => {
       const sorted = Float64Array.from(points, (point) => point[axis]).sort();
-      const half = Math.max((sorted.at(-1) - sorted[0]) * 1.12, least) / 2;
+      const half = Math.max((sorted.at(-1) - sorted[0]) * 1.2, least) / 2;
       return [-half, half].map((offset) => (sorted[0] + sorted.at(-1)) / 2 + offset);
     };
     const least = LEAST_SPAN_M / metresPerY;
@@ -104,10 +107,10 @@ export class PlanView {
     const marks = {
       ...this.points(assets),
       mode: "markers+text",
-      marker: { symbol: "star", size: 12, color: colour, line: { color: token("surface"), width: 1 } },
+      marker: { symbol: "star", size: 14, color: colour, line: { color: token("surface"), width: 1 } },
       text: assets.map((asset) => plain(asset.name)),
       textposition: "bottom center",
-      textfont: { color: colour, size: 12, weight: 600, shadow: "auto" },
+      textfont: { color: colour, size: 12, weight: 600, shadow: halo() },
       hovertext: assets.map((a) => `${plain(a.name)}<br>${describe(a)}<br>radius ${quantity("distance", a.radius_m)}`),
       hoverinfo: "text",
     };

@@ -2,7 +2,7 @@
 import { ApiError } from "../lib/api.js";
 import { plain, seriesColour, token } from "../lib/charts.js";
 import { el, fill, pageData } from "../lib/dom.js";
-import { PlanView } from "../lib/plan.js";
+import { halo, PlanView } from "../lib/plan.js";
 import { onPreferences } from "../lib/preferences.js";
 import { FlightEditor } from "./flight-editor.js";
 import { clearErrors, onSubmit, showError, submit, toJson } from "./forms.js";
@@ -47,8 +47,8 @@ function routeTrace(flight, index) {
     marker: { color: colour, size: active ? 9 : 5, line: { color: token("surface"), width: 1 } },
     text: flight.waypoints.map((_, i) => (i === 0 ? plain(flight.track) : active ? String(i + 1) : "")),
     textposition: "top center",
+    textfont: { shadow: halo() },
     hoverinfo: "skip",
-    cliponaxis: true,
   };
 }
 

@@ -1,6 +1,6 @@
 // The builder's form for one target: what it is, its waypoints and its timed cues.
 import { el } from "../lib/dom.js";
-import { duration, unit } from "../lib/format.js";
+import { number, unit } from "../lib/format.js";
 
 const option = (value, label, chosen) => el("option", { value, selected: String(chosen ?? "") === String(value) }, label);
 const field = (label, control) => el("label", { class: "field" }, el("span", { class: "label" }, label), control);
@@ -27,7 +27,7 @@ export class FlightEditor {
       el(
         "div",
         { class: "row spread" },
-        el("span", { class: "help" }, this.moving ? "Click the waypoint's new place." : "Click the plan view to add the next one."),
+        el("span", { class: "help" }, this.moving ? "Click the waypoint's new place." : "Click the plan view to add one."),
         el("button", { type: "button", class: "small", onclick: () => this.#typeWaypoint(flight) }, "Add a waypoint"),
       ),
       el("h3", {}, "Timed cues"),
@@ -55,7 +55,7 @@ export class FlightEditor {
     let time = start_s;
     return waypoints.map((waypoint, i) => {
       if (i) time += this.plan.projection.distance(waypoints[i - 1], waypoint) / waypoints[i - 1].speed_mps;
-      return duration(time);
+      return number(time);
     });
   }
 
@@ -119,7 +119,7 @@ export class FlightEditor {
       ];
     });
     const hidden = el("span", { class: "visually-hidden" }, "Remove");
-    return table(["Move", ...columns.map(({ label }) => label), "Time", hidden], rows);
+    return table(["Move", ...columns.map(({ label }) => label), "At (s)", hidden], rows);
   }
 
   #timedCues(flight) {

@@ -5,6 +5,12 @@ import { number } from "../lib/format.js";
 import { onSubmit, submit, toJson } from "./forms.js";
 
 const MIXTURE = "a mixture…";
+const COUNT = "a count…";
+const TYPED = {
+  [MIXTURE]: { "aria-label": "Mixture", value: "fighter:0.7|bomber:0.3" },
+  [COUNT]: { "aria-label": "Count", type: "number", min: 0 },
+};
+const AS_IN_FILES = "what the files say";
 const TRUTHS = { 0: "harmless", 1: "attacks" };
 
 const form = document.getElementById("annotate");
@@ -33,16 +39,16 @@ function tick({ target }) {
 function showValueControl() {
   const { name, levels } = pageData("cues").find((cue) => cue.name === form.elements.field.value);
   const holder = document.getElementById("value-control");
-  if (!levels.length) {
-    fill(holder, el("input", { id: "value", name: "value", type: "number", min: 0, placeholder: "unknown" }));
-    return;
-  }
-  const choices = [...levels, ...(name === "type" ? [MIXTURE] : []), "unknown"];
-  const mixture = el("input", { name: "value", required: true, "aria-label": "Mixture", value: "fighter:0.7|bomber:0.3" });
-  const onchange = () => (mixture.hidden = mixture.disabled = select.value !== MIXTURE);
+  const other = name === "type" ? MIXTURE : levels.length ? null : COUNT;
+  const choices = [...levels, other, "unknown", AS_IN_FILES].filter(Boolean);
+  const typed = el("input", { name: "value", required: true, ...TYPED[other] });
+  const onchange = () => {
+    typed.hidden = typed.disabled = select.value !== other;
+    form.elements.start.disabled = select.value === AS_IN_FILES;
+  };
   const options = choices.map((value) => el("option", { value }, (name === "truth" && TRUTHS[value]) || value));
   const select = el("select", { id: "value", name: "value", onchange }, options);
-  fill(holder, select, mixture);
+  fill(holder, select, typed);
   onchange();
 }
 
@@ -56,7 +62,7 @@ async function annotateSelected(_, body) {
       more = Boolean(next);
     }
   }
-  return post(form.action, body);
+  return post(body.value === AS_IN_FILES ? form.dataset.clear : form.action, body);
 }
 
 if (form) {

@@ -1,6 +1,7 @@
 // A scenario's thinned tracks on a plan view.
 import { get } from "../lib/api.js";
 import { plain, token, translucent } from "../lib/charts.js";
+import { halo } from "../lib/plan.js";
 
 /** Each leg of a track, with its `path` as positions. */
 export async function loadTraffic(element) {
@@ -15,13 +16,15 @@ export async function loadTraffic(element) {
 }
 
 export function trafficTraces(plan, legs) {
-  const colour = token("series-1");
   const few = legs.length <= 20;
+  const dense = legs.length >= 200;
+  // Dense traffic is grey, so that the assets stand out from it.
+  const colour = token(dense ? "border-strong" : "series-1");
   const names = legs.map((leg) => plain(leg.name));
   const paths = {
     ...plan.lines(legs.map((leg) => leg.path)),
     mode: "lines",
-    line: { color: translucent(colour, few ? 0.9 : legs.length < 200 ? 0.5 : 0.25), width: few ? 1.6 : 1 },
+    line: { color: translucent(colour, few ? 0.9 : dense ? 0.3 : 0.5), width: few ? 1.6 : 1 },
     hoverinfo: "skip",
   };
   const ends = {
@@ -30,7 +33,7 @@ export function trafficTraces(plan, legs) {
     marker: { color: colour, size: few ? 6 : 3.5 },
     text: names,
     textposition: "top center",
-    textfont: { color: token("muted"), size: 11, shadow: "auto" },
+    textfont: { color: token("muted"), size: 11, shadow: halo() },
     hoverinfo: "text",
   };
   return [paths, ends];

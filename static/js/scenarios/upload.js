@@ -8,7 +8,7 @@ const form = document.getElementById("upload");
 const chooser = form.elements.file;
 const sending = document.getElementById("sending");
 
-const size = (bytes) => (bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${number(bytes / 1e6, 1)} MB`);
+const size = (bytes) => (bytes < 2 ** 20 ? `${number(bytes / 2 ** 10, 1)} KB` : `${number(bytes / 2 ** 20, 1)} MB`);
 
 function showChosen() {
   const files = [...chooser.files];

@@ -17,6 +17,7 @@ _of_a_scenario = [
     path("targets/", targets.Targets.as_view(), name="scenario-targets"),
     path("sides/", targets.Sides.as_view(), name="scenario-sides"),
     path("annotations/", targets.Annotations.as_view(), name="scenario-annotations"),
+    path("annotations/clear/", targets.ClearAnnotations.as_view(), name="scenario-clear"),
     path("annotations/table/", targets.AnnotationTable.as_view(), name="scenario-annotation-table"),
     path(
         "annotations/<int:annotation>/", targets.OneAnnotation.as_view(), name="scenario-annotation"

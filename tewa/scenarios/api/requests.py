@@ -58,7 +58,7 @@ class ReadingOptions(serializers.Serializer[Any]):
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         # A misspelt option would otherwise be dropped, and the files read some other way.
-        if unknown := [name for name in self.initial_data if name not in self.fields]:
+        if unknown := set(self.initial_data) - {*self.fields, "csrfmiddlewaretoken"}:
             raise serializers.ValidationError(dict.fromkeys(unknown, "There is no such option."))
         return given
 

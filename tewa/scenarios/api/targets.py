@@ -55,9 +55,12 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
         fields = ["id", "track", "field", "value", "start", "author", "created"]
 
 
-class NewAnnotationSerializer(serializers.Serializer[Any]):
+class AnnotationScopeSerializer(serializers.Serializer[Any]):
     tracks = serializers.ListField(child=serializers.CharField(trim_whitespace=False), min_length=1)
     field = serializers.ChoiceField(FIELDS)
+
+
+class NewAnnotationSerializer(AnnotationScopeSerializer):
     value = CueValue(allow_null=True, help_text="As in a track table. Null makes it unknown.")
     start = serializers.CharField(
         required=False, allow_null=True, help_text="An ISO time, or seconds from the start."
@@ -135,6 +138,16 @@ class Sides(APIView):
         scenario = _scenario(pk)
         given = validated(SidesSerializer, request.data)
         return _created(annotating.identify_sides(user, scenario, given["identities"]))
+
+
+class ClearAnnotations(APIView):
+    @extend_schema(request=AnnotationScopeSerializer, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Removes these targets' annotations of one field, so that the files' values hold again."""
+        user = user_of(request, Right.ANALYSE)
+        scenario = _scenario(pk)
+        annotating.clear(user, scenario, **validated(AnnotationScopeSerializer, request.data))
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class OneAnnotation(APIView):

@@ -17,6 +17,8 @@ from tewa.scenarios.loading import load_columns, span_of
 from tewa.scenarios.models import Annotation, Scenario, TrackData
 from tewa.scenarios.services.turns import reread
 
+IDS_IN_A_QUERY = 10_000
+
 
 def annotate(
     actor: Actor,
@@ -61,9 +63,30 @@ def identify_sides(
 def remove(actor: Actor, annotation: Annotation) -> None:
     data = _data(actor, annotation.scenario)
     reread(annotation)
-    change = {"cell": _cell(annotation, data), "before": _said(annotation), "after": None}
-    record(actor, "annotation.delete", annotation.scenario, after={"changes": [change]})
-    annotation.delete()
+    _withdraw(actor, data, [annotation])
+
+
+@transaction.atomic
+def clear(actor: Actor, scenario: Scenario, tracks: Sequence[str], field: str) -> None:
+    """Takes back all that was said of those targets' `field`."""
+    data = _data(actor, scenario)
+    reread(scenario)
+    chosen = set(tracks)
+    found = [each for each in scenario.annotations.filter(field=field) if each.track in chosen]
+    if not found:
+        raise InputError(f"none of these targets has an annotation of {field}")
+    _withdraw(actor, data, found)
+
+
+def _withdraw(actor: Actor, data: TrackData, annotations: Sequence[Annotation]) -> None:
+    changes = [{"cell": _cell(a, data), "before": _said(a), "after": None} for a in annotations]
+    record(actor, "annotation.delete", data.scenario, after={"changes": changes})
+    _delete([each.pk for each in annotations])
+
+
+def _delete(ids: Sequence[int]) -> None:
+    for first in range(0, len(ids), IDS_IN_A_QUERY):
+        Annotation.objects.filter(pk__in=ids[first : first + IDS_IN_A_QUERY]).delete()
 
 
 def _data(actor: Actor, scenario: Scenario) -> TrackData:
@@ -89,7 +112,7 @@ def _keep(
         {"cell": _cell(each, data), "before": _said(old.get(key)), "after": _said(each)}
         for key, each in new.items()
     ]
-    Annotation.objects.filter(pk__in=[old[key].pk for key in new if key in old]).delete()
+    _delete([old[key].pk for key in new if key in old])
     record(actor, "annotation.set", scenario, after={"changes": changes}, reason=reason)
     return Annotation.objects.bulk_create(new.values())
 
