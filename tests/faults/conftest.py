@@ -24,6 +24,7 @@ class Site(Installation):
 
     def open(self):
         self.rig.mkdir()
+        self.folders = {}
         self.add_users({"admin": "admin", "deputy": "admin"})
         self.serve(workers=0)
         self.admin = self.api("admin")
@@ -66,7 +67,10 @@ class Site(Installation):
 
     def begin(self, work):
         if work == "import":
-            return traffic.upload(self.admin)
+            before = set(self.data.glob("files/scenarios/*"))
+            path = traffic.upload(self.admin)
+            [self.folders[path]] = set(self.data.glob("files/scenarios/*")) - before
+            return path
         return traffic.evaluate(self.admin, self.scenario)
 
     def evaluated(self, scenario):
@@ -84,7 +88,7 @@ class Site(Installation):
         assert self.scores(evaluation) == self.undisturbed
 
     def files(self, path):
-        folder = self.data / "files" / path.removeprefix("/api/")
+        folder = self.folders.get(path, self.data / "files" / path.removeprefix("/api/"))
         return [file for file in folder.rglob("*") if file.is_file()]
 
     def jobs(self, status):
@@ -135,7 +139,9 @@ def running_site(request, tmp_path_factory):
 
 @pytest.fixture
 def site(running_site):
+    earlier = len(running_site.processes)
     yield running_site
     running_site.stop_all_but_the_server()
-    print(running_site.logs()[-6000:])
+    for process in running_site.processes[earlier:]:
+        print(process.log.read_text())
     assert running_site.admin.get("/api/audit/verify/").json()["intact"]

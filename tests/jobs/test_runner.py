@@ -193,15 +193,16 @@ def test_files_outlast_an_error_that_comes_after_the_commit(monkeypatch):
     assert storage.path(fresh(job).result).exists()
 
 
-def test_a_question_waits_for_its_answer(run_jobs):
-    job = start(ask, file="a.csv")
+def test_a_question_waits_for_its_answer(cast, run_jobs):
+    job = start(ask, cast.analyst, file="a.csv")
     with pytest.raises(Conflict, match="already queued"):
-        services.resume(job)
+        services.resume(system(), job)
     run_jobs()
     assert (fresh(job).status, fresh(job).question) == ("needs_input", "Which unit?")
-    services.resume(job, {"unit": "ft"})
+    services.resume(cast.colleague, job, {"unit": "ft"})
     run_jobs()
     assert fresh(job).result == {"file": "a.csv", "unit": "ft"}
+    assert fresh(job).actor == cast.colleague
 
 
 def test_a_task_acts_as_whoever_started_it(cast, run_jobs):

@@ -66,9 +66,6 @@ def execute(run: Run) -> Exception | None:
             HANDLERS[job.kind].function(run)
         if not run.ended:
             raise RuntimeError("the handler returned without finish, split or ask")
-    except Superseded:
-        log.info("%s was cancelled or taken over", describe(job))
-        abandon(run, "What it worked on is gone.", for_good=True)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in polars is no Exception.
@@ -103,6 +100,11 @@ def _committed(job: Job) -> bool:
 def _handle(run: Run, error: BaseException) -> Exception | None:
     if not connection.in_atomic_block:
         close_old_connections()
+    # A purge takes its rows and files from under a handler, which can then fail in any way.
+    if isinstance(error, Superseded) or not (run.ended or run.owned().exists()):
+        abandon(run, "What it worked on is gone.", for_good=True)
+        log.info("%s was cancelled or taken over", describe(run.job))
+        return None
     if isinstance(error, Refused):
         record_refusal(error, run.job.kind)
     if isinstance(error, Exception) and (failure := explain(error)):

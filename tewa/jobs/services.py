@@ -31,8 +31,11 @@ def enqueue(
 
 
 @transaction.atomic
-def resume(job: Job, payload: Mapping[str, Any] | None = None) -> None:
-    """Runs a job that is at rest again from its start, with `payload` laid over its own."""
+def resume(actor: Actor, job: Job, payload: Mapping[str, Any] | None = None) -> None:
+    """Runs a job that is at rest again from its start, with `payload` laid over its own.
+
+    It is now the actor's. The calling service checks the role and records the event.
+    """
     take_turn()
     job.refresh_from_db()
     if job.status in ACTIVE:
@@ -41,6 +44,8 @@ def resume(job: Job, payload: Mapping[str, Any] | None = None) -> None:
     Job.objects.filter(pk=job.pk).update(
         status=Status.QUEUED,
         payload={**job.payload, **(payload or {})},
+        started_by=actor.account,
+        actor_name=actor.username,
         attempts=0,
         progress=0,
         stage="",

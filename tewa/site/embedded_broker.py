@@ -25,6 +25,11 @@ FULL_POLL_SECONDS = 2
 class Channel(stock.Channel):
     _empty_as_of: tuple[int, float] | None = None
 
+    def __init__(self, connection: Any, **options: Any) -> None:
+        super().__init__(connection, **options)  # type: ignore[no-untyped-call]
+        # Celery backs off only from a failure to connect, so the file is opened at once.
+        self._session = self._open()[1]()
+
     @property
     def file(self) -> Path:
         return Path(self.connection.client.transport_options["file"])
@@ -42,10 +47,12 @@ class Channel(stock.Channel):
         private_file(self.file)
         try:
             metadata.create_all(engine)
-        except DatabaseError as error:
-            if not isinstance(error, OperationalError):
-                self.file.unlink(missing_ok=True)
+        except OperationalError:
             raise
+        except DatabaseError:
+            self.file.unlink(missing_ok=True)
+            private_file(self.file)
+            metadata.create_all(engine)
         return engine, session
 
     def _get(self, queue: str, timeout: Any = None) -> Any:
