@@ -12,10 +12,9 @@ from tewa.core.learning.columns import survey
 from tewa.core.learning.dataset import Dataset
 from tewa.core.learning.document import document_of
 from tewa.core.learning.learner import learn
-from tewa.core.learning.tables import Choice, dataset_of
+from tewa.core.learning.tables import Choice, dataset_of, read_labelled
 from tewa.core.learning.validation import cross_validate
 from tewa.core.learning.wording import statements
-from tewa.core.tables import read_table
 from tewa.core.tables.questions import TABLE_OPTIONS
 
 
@@ -61,7 +60,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _read(arguments: Namespace) -> Dataset:
-    table = read_table(arguments.table, answers=answers_from(arguments))
+    table = read_labelled(arguments.table, answers=answers_from(arguments))
     choice = Choice(
         arguments.label, arguments.positive, arguments.leave_out, arguments.keep, arguments.group
     )

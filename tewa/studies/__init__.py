@@ -1,0 +1,1 @@
+"""Rule learning and Doddington profiles, as stored studies."""

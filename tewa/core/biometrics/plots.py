@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from tewa.core.arrays import Floats
 from tewa.core.biometrics.densities import Densities, pooled_scores
@@ -13,6 +14,7 @@ from tewa.core.biometrics.scores import CATEGORIES, KINDS
 from tewa.core.biometrics.summary import sorted_scores
 
 _POINTS = 160
+_ZOO_POINTS = 3000
 
 
 def plots_of(profile: Profile, densities: Densities) -> dict[str, Any]:
@@ -30,12 +32,23 @@ def plots_of(profile: Profile, densities: Densities) -> dict[str, Any]:
             "false_match": _listed(false_match),
             "false_non_match": _listed(false_non_match),
         },
+        "zoo": _zoo(profile),
         "densities": [
             {"quality": name}
             | {kind: _densities(profile, densities, quality, k) for k, kind in enumerate(KINDS)}
             for quality, name in enumerate(scores.qualities)
         ],
     }
+
+
+def _zoo(profile: Profile) -> list[dict[str, Any]]:
+    """Subjects with both kinds of score. Of a category with very many, an even selection."""
+    step = pl.len().over("detected") // _ZOO_POINTS + 1
+    table = profile.details().drop_nulls()
+    table = table.filter(pl.int_range(pl.len()).over("detected") % step == 0)
+    return table.select(
+        "subject", "detected", "genuine_mean", "impostor_mean", *CATEGORIES
+    ).to_dicts()
 
 
 def _listed(values: Floats) -> list[float]:

@@ -54,6 +54,14 @@ class Profile:
                 columns[category + suffix] = values[:, index]
         return pl.DataFrame(columns)
 
+    def details(self) -> pl.DataFrame:
+        """`table`, with the detector's label and what it went by."""
+        columns = [pl.Series("detected", CATEGORIES).gather(self.detection.labels)]
+        for name, kind in zip(KINDS, self.kinds, strict=True):
+            columns.append(pl.Series(f"{name}_mean", self.scores.sign * kind.means).fill_nan(None))
+            columns.append(pl.Series(f"{name}_scores", kind.evidence.counts))
+        return self.table().with_columns(columns)
+
 
 def profile(scores: Scores, detector: Detector = "type-2") -> Profile:
     size = len(scores.subjects)

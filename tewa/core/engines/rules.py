@@ -230,7 +230,7 @@ class RulesEngine(Engine[RulesDocument]):
 def _level_weights(category: Category, named: list[str]) -> Floats:
     """Each distinct value's weight on the named levels, and last on all others together."""
     weights = category.over(named)
-    others = (category.weights.sum(axis=1) - weights.sum(axis=1)).round(12)
+    others = (category.known - weights.sum(axis=1)).round(12)
     return np.column_stack([weights, others])
 
 

@@ -17,6 +17,7 @@ from tewa.core.tables.cells import Parsed
 from tewa.core.tables.header import key
 
 MAX_LEVELS = 1000
+EMPTY = "is empty"
 _SAMPLE_ROWS = 5000
 _BLANKS = ["na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?"]
 _ID_WORDS = {"id", "uid", "uuid", "guid", "index", "idx", "row", "key", "serial", "name"}
@@ -113,7 +114,7 @@ def _doubt(name: str, distinct: int, rows: int, *, text: bool, whole: bool) -> t
     if key(name) == "truth":
         return "is the truth, which is never an input", True
     if distinct == 0:
-        return "is empty", True
+        return EMPTY, True
     if key(name) == "track" or (whole and named and distinct > 2 and (unique or distinct > 50)):
         return "looks like an id", True
     if whole and unique and name == "column_1":

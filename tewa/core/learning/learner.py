@@ -17,7 +17,7 @@ FOLDS = 5
 # Rules are searched for among at most this many rows, and then counted on them all.
 SEARCH_ROWS = 60_000
 _SEARCH_CELLS = 12_000_000
-_RARE_ROWS = 10_000
+_RARE_PART = 6
 # Small tables are cross-fitted again on other folds, until about this many rows were held out.
 _HELD_OUT_ROWS = 6_000
 _MAX_REPEATS = 4
@@ -88,16 +88,25 @@ def learn(
 
 
 def _search_sample(data: Dataset) -> Ints:
-    """A random sample, in which a rare outcome is topped up."""
+    """A random sample. A rare outcome is topped up, and so are the rows that resemble it."""
     size = min(SEARCH_ROWS, _SEARCH_CELLS // max(len(data.attributes), 1))
     if len(data) <= size:
         return np.arange(len(data))
     generator, picked = np.random.default_rng(0), []
-    for side in (False, True):
-        rows = np.flatnonzero(data.outcome == side)
-        wanted = max(len(rows) * size // len(data), min(len(rows), _RARE_ROWS, size // 4))
-        picked.append(generator.choice(rows, wanted, replace=False))
-    return np.sort(np.concatenate(picked))
+    rare, common = sorted((np.flatnonzero(data.outcome == side) for side in (0, 1)), key=len)
+    share, enough = size / len(data), min(len(rare), size // _RARE_PART)
+    for rows, least in ((rare, enough), (common, 0)):
+        picked.append(generator.choice(rows, max(int(len(rows) * share), least), replace=False))
+    sample = np.sort(np.concatenate(picked))
+    if len(rare) * share >= enough:
+        return sample
+    # Thresholds placed among thinned rows would let in the common ones that were not drawn.
+    drafts = Search(data.take(sample)).rules(np.arange(len(sample)))
+    index = assign(data, [draft.cuts for draft in drafts])
+    sizes = np.bincount(index)
+    smallest = np.argsort(sizes, kind="stable")
+    whole = smallest[sizes[smallest].cumsum() <= size // 2]
+    return np.union1d(sample, np.flatnonzero(np.isin(index, whole)))
 
 
 def _count(data: Dataset, index: Ints, size: int) -> Counted:

@@ -45,21 +45,18 @@ class TableFeatures(Features):
                 except InputError as error:
                     row = int(np.argmax(codes == code))
                     raise self._table.error(error.cause, row=row, column=column) from None
-            return Category.of(name, codes[None] + 1, texts)
-        # All levels that no rule names are one, so that a column of ids costs no more than others.
-        named = self._levels[name]
-        places = [_place(text.casefold(), named) + 1 for text in texts]
-        weights = np.eye(len(named) + 2)[:, 1:]
-        return Category(np.array([*places, 0])[codes][None], (*named, ""), weights)
+        else:
+            texts = [_as_named(text, self._levels[name]) for text in texts]
+        return Category.of(name, codes[None] + 1, texts)
 
 
-def _place(text: str, named: list[str]) -> int:
-    if text in named:
-        return named.index(text)
-    spellings = next((each for each in _SAME_ANSWER if text in each), set())
-    if any(level.isdecimal() for level in named):
-        spellings = set()
-    return next((at for at, level in enumerate(named) if level in spellings), len(named))
+def _as_named(text: str, named: list[str]) -> str:
+    """A spreadsheet may have made "TRUE" of a rule's "yes"."""
+    word = text.casefold()
+    spellings = next((each for each in _SAME_ANSWER if word in each), set())
+    if word in named or any(level.isdecimal() for level in named):
+        return text
+    return next((level for level in named if level in spellings), text)
 
 
 def predict(engine: RulesEngine, table: Table) -> pl.DataFrame:

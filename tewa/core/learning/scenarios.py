@@ -48,9 +48,7 @@ def _rows(reports: pl.DataFrame, assets: Sequence[Asset], prefix: str) -> pl.Dat
             )
         else:
             category = features.category(name)
-            likeliest = [
-                category.levels[row.argmax()] if row.any() else None for row in category.weights
-            ]
+            likeliest = [max(d, key=d.__getitem__, default=None) for d in category.distributions]
             columns.append(pl.Series(name, likeliest, pl.String).gather(category.codes[0]))
     truth = pl.Series(TRUTH, [NO_THREAT, THREAT]).gather(reports[TRUTH].cast(pl.UInt8))
     return pl.DataFrame([*columns, truth])

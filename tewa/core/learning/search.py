@@ -5,7 +5,7 @@ all the candidates (minimum description length). Candidates are compared on hist
 winner's threshold is then placed exactly.
 """
 
-from math import isfinite, log
+from math import inf, isfinite, log
 from typing import NamedTuple
 
 import numpy as np
@@ -108,7 +108,11 @@ class Search:
         if halving.attribute == partner.attribute:
             return self._narrow(self._narrow(rest, halving), partner)
         if halving.test == "<=":
-            halving = self._exact_cut(halving.attribute, draft.rows, above=False) or halving
+            bins = draft.histogram[halving.attribute]
+            left = bins[:-1].cumsum(axis=0)
+            entropy = _split_disorder(left[:, 0], left[:, 1], bins.sum(axis=0))
+            place = int(np.where(bins[:-1].any(axis=1), entropy, np.inf).argmin())
+            halving = self._exact_cut(halving.attribute, draft, place, above=False) or halving
         return self._narrow(draft, halving)
 
     def _narrow(self, draft: Draft, cut: Cut) -> Draft:
@@ -164,25 +168,26 @@ class Search:
         if self._categorical[index]:
             cut = Cut(index, "is not" if side else "is", float(self._edges[index][place]))
         else:
-            cut = self._exact_cut(index, draft.rows, above=bool(side))
+            cut = self._exact_cut(index, draft, place, above=bool(side))
         return cut and (cut, gain, cost)
 
-    def _exact_cut(self, index: int, rows: Ints, *, above: bool) -> Cut | None:
-        values, outcome = self._data.attributes[index].values[rows], self._data.outcome[rows]
-        lower, upper, negatives, positives = left_of_each_gap(values, outcome)
-        known = ~np.isnan(values)
-        if not known.any():
-            return None
-        whole = np.bincount(outcome, minlength=2)
-        in_known = np.bincount(outcome[known], minlength=2)
+    def _exact_cut(self, index: int, draft: Draft, place: int, *, above: bool) -> Cut | None:
+        """The best threshold among the values of that bin and of the next one that has any."""
+        values = self._data.attributes[index].values[draft.rows]
+        bins, edges = draft.histogram[index, :-1], np.append(self._edges[index], np.inf)
+        later = np.flatnonzero(bins[place + 1 :].any(axis=1))
+        if not len(later):
+            # What counts is that the cell is filled in at all.
+            top = float(np.nanmax(values))
+            return Cut(index, "<=", _readable(top, inf)) if isfinite(top) else None
+        near = values <= edges[place + 1 + later[0]]
+        if place:
+            near &= values > edges[place - 1]
+        lower, upper, *left = left_of_each_gap(values[near], self._data.outcome[draft.rows[near]])
+        sides = np.stack(left) + bins[:place].sum(axis=0)[:, None]
         if above:
-            negatives, positives = in_known[0] - negatives, in_known[1] - positives
-        entropy = _split_disorder(negatives, positives, whole)
-        # That the cell is filled in at all may say more than any threshold.
-        if not len(entropy) or _split_disorder(in_known[0], in_known[1], whole) < entropy.min():
-            top = float(values[known].max())
-            return Cut(index, "<=", top) if isfinite(top) and not known.all() else None
-        best = int(entropy.argmin())
+            sides = bins.sum(axis=0)[:, None] - sides
+        best = int(_split_disorder(sides[0], sides[1], draft.histogram[0].sum(axis=0)).argmin())
         return Cut(index, ">" if above else "<=", _readable(lower[best], upper[best]))
 
 
@@ -198,11 +203,14 @@ def _split_disorder(negatives: Ints, positives: Ints, whole: Ints) -> Floats:
 
 def _readable(below: float, above: float) -> float:
     """The number with the fewest digits near the middle of a gap."""
-    middle = midpoint(float(below), float(above))
-    slack = min(above - middle, middle - below) / 4 if isfinite(middle - below) else 0
-    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
-    if np.isposinf(above):
+    below, above = float(below), float(above)
+    if above == inf and isfinite(below):
+        above = below + abs(below) + 1
+    middle = midpoint(below, above)
+    slack = min(above - middle, middle - below) / 4
+    if not isfinite(slack):
         return middle
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
     return next(each for each in rounded if abs(each - middle) <= slack)
 
 

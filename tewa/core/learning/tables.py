@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from tewa.core.arrays import Ints
-from tewa.core.learning.columns import Column, attribute_of, coded, is_number, numbers_of
+from tewa.core.learning.columns import EMPTY, Column, attribute_of, coded, is_number, numbers_of
 from tewa.core.learning.dataset import Dataset
-from tewa.core.tables import Table
+from tewa.core.tables import Table, read_table
 from tewa.core.tables.cells import FLAGS
+from tewa.core.tables.questions import Answers
 
 TRACK = "track"
 
@@ -25,6 +27,12 @@ class Choice:
     leave_out: Sequence[str] = ()
     keep: Sequence[str] = ()
     group: str | None = None
+
+
+def read_labelled(
+    path: Path, *, source: str | None = None, answers: Answers | None = None
+) -> Table:
+    return read_table(path, source=source, answers=answers)
 
 
 def column_named(table: Table, name: str) -> str:
@@ -47,7 +55,7 @@ def dataset_of(table: Table, columns: list[Column], choice: Choice) -> tuple[Dat
         if column.name in unwanted:
             continue
         dropped = column.left_out and column.name not in kept
-        if column.flag and column.name not in kept:
+        if column.flag not in ("", EMPTY) and column.name not in kept:
             fate = "left out" if dropped else "used all the same"
             notices.append(f"Column {column.name!r} {column.flag}; it was {fate}.")
         if not dropped:
@@ -108,11 +116,43 @@ def _groups(table: Table, column: str) -> Ints:
     return codes
 
 
-def typed(table: Table, columns: list[Column]) -> pl.DataFrame:
-    """The table as it is stored: a column of numbers as numbers, and any other as text.
+def combined(
+    tables: list[Table], columns: list[Column], choice: Choice
+) -> tuple[Table, Choice, list[str]]:
+    """Later tables' rows below the first's, which `columns` describe, with notices about them.
 
-    `columns` may be those of earlier rows, to which these are added.
+    Only the columns in use are taken, so the choice that goes with the result is returned too.
     """
+    first = tables[0]
+    named = (choice.label, *choice.keep, *([choice.group] if choice.group else []))
+    needed = {first.find(TRACK), *(column_named(first, name) for name in named)}
+    unwanted = {column_named(first, name) for name in choice.leave_out} - {first.find(choice.label)}
+    unwanted -= {first.find(choice.group or TRACK)}
+    needed |= {column.name for column in columns if column.flag == EMPTY or not column.left_out}
+    used = [column for column in columns if column.name in needed - unwanted]
+    earlier, added = (
+        pl.concat(_typed(table, used) for table in tables[:-1]),
+        _typed(tables[-1], used),
+    )
+    notices = []
+    known = {tables[-1].find(column.name) for column in columns}
+    if extra := [name for name in tables[-1].frame.columns if name not in known]:
+        notices.append(
+            f"Columns that the first table lacks were left out: {', '.join(extra[:20])}."
+        )
+    hashes = earlier.hash_rows()
+    repeats = int(added.hash_rows().is_in(hashes.implode()).sum())
+    if repeats > min(len(added), len(earlier)) / 2 and hashes.n_unique() > 0.9 * len(hashes):
+        notices.append(
+            f"{repeats:,} of the added rows repeat earlier ones. If they are the same cases, they "
+            "now count twice, and the margins and the quality look better than they are."
+        )
+    whole = Table.of(pl.concat([earlier, added]))
+    whole.source = "the rows of all the tables together"
+    return whole, replace(choice, leave_out=(), keep=whole.frame.columns), notices
+
+
+def _typed(table: Table, columns: list[Column]) -> pl.DataFrame:
     found = [column_named(table, column.name) for column in columns]
     return pl.DataFrame(
         [
