@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import ceil, prod
 from typing import Any, TypeVar
 
 import numpy as np
@@ -131,7 +132,8 @@ def _score_piece(
     names = [name for slug, engine in engines.items() for name in output_names(slug, engine)]
     columns = {name: np.empty(features.shape) for name in [*names, *kept]}
 
-    step = max(BLOCK_PAIRS // len(assets), 1)
+    blocks = max(round(prod(features.shape) / BLOCK_PAIRS), 1)
+    step = ceil(tracks.reports.height / blocks)
     for start in range(0, tracks.reports.height, step):
         block, rows = features.block(start, start + step), slice(start, start + step)
         for slug, engine in engines.items():

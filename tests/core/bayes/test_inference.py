@@ -108,7 +108,8 @@ def test_all_kinds_of_evidence_agree_with_brute_force(seed, in_slices, searched)
     evidence = random_evidence(rng, nodes, ["observation", "likelihood", "mixture"])
     with pytest.MonkeyPatch.context() as patch:
         if searched:
-            patch.setattr(plan, "SEARCH_NS", 0)
+            patch.setattr(plan, "MANY_ROWS", 0)
+            patch.setattr(plan, "CHEAP_NS", 0)
             patch.setattr(order, "_MOVES", 60)
         if in_slices:
             patch.setattr(network_module, "_MAX_ENTRIES", 1)

@@ -46,16 +46,6 @@ class Category:
         """For each distinct value."""
         return self.once("known", lambda: np.array([bool(each) for each in self.distributions]))
 
-    # TEMPORARY
-    @property
-    def levels(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(k for d in self.distributions for k in d)) or ("",)
-
-    @property
-    def weights(self) -> Floats:
-        return self.over(self.levels)
-
-    # END
     def over(self, levels: Sequence[str]) -> Floats:
         """Probabilities shaped (distinct values, levels), with levels in any letter case."""
         return self.once(tuple(levels), lambda: self._over(levels)).copy()

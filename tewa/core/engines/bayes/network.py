@@ -80,7 +80,7 @@ class Network:
             for name, each in inputs.items()
         )
         assets, reports = _rows_of(inputs.values())
-        result, widest = self._plan(target, signature).for_reports(reports)
+        result, widest = self._plan(target, signature).for_rows(assets * reports)
         rows = max(_MAX_ENTRIES // widest, 1)
         if assets * reports <= rows:
             return result.evaluate(inputs)

@@ -163,7 +163,7 @@ class Planner:
         return each * _TIMES[result.level] + look_ups + _CALL
 
     def _merge(self, trees: list[Tree]) -> Tree:
-        """Fold tables together while they stay small, and multiply the rest from the smallest up."""
+        """Fold tables together while they stay small; multiply the rest from the smallest up."""
 
         def join(first: Tree, second: Tree) -> Tree:
             return Tree(self._times(first.product, second.product), [first, second])

@@ -7,10 +7,13 @@ from tewa.core.engines.bayes.terms import Axes, Term
 from tewa.core.engines.document import refuse
 
 MAX_WIDTH = 2**22
-# The entries of a table with evidence folded in: at first, and once there is much work.
+# The entries of a table with evidence folded in: for a few rows, and for many.
 QUICK_TABLE, LARGE_TABLE = 6_000, 250_000
-# The search for a better order takes about this long, so it starts when as much is at stake.
-SEARCH_NS = 50e6
+# Searching for a better order takes some 70 ms, which a batch this large is taken to repay. It
+# goes by the batch and not by the work so far, so that the same job always rounds the same way.
+MANY_ROWS = 20_000
+# Nanoseconds a report, below which there is too little to gain.
+CHEAP_NS = 100
 
 
 class Plan:
@@ -25,17 +28,17 @@ class Plan:
                 f"and the limit is {MAX_WIDTH:,}; remove some arcs or states",
                 "nodes",
             )
-        self._compiled = planner.build(tree), widest(tree)
-        self._cost: float | None = planner.cost(tree)
-        self._reports = 0
+        self._quick = planner.build(tree), widest(tree)
+        self._searched = self._quick if planner.cost(tree) < CHEAP_NS else None
         self._lock = Lock()
 
-    def for_reports(self, reports: int) -> tuple[Term, int]:
+    def for_rows(self, rows: int) -> tuple[Term, int]:
         """A term proportional to P(target, evidence), and the most entries that a row takes."""
+        if rows < MANY_ROWS:
+            return self._quick
         with self._lock:
-            self._reports += reports
-            if self._cost is not None and self._cost * self._reports > SEARCH_NS:
+            if self._searched is None:
                 planner = Planner(self._terms, self._target, LARGE_TABLE)
                 tree = planner.search(MAX_WIDTH)
-                self._compiled, self._cost = (planner.build(tree), widest(tree)), None
-            return self._compiled
+                self._searched = planner.build(tree), widest(tree)
+            return self._searched
