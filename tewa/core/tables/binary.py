@@ -11,7 +11,8 @@ import polars as pl
 
 from tewa.core import limits
 from tewa.core.errors import InputError
-from tewa.core.tables.files import File, check_unpacked
+from tewa.core.tables.archives import check_unpacked
+from tewa.core.tables.files import File
 from tewa.core.tables.header import SAMPLE_ROWS, Wanted, distinct_names, find_header, recognised
 from tewa.core.tables.questions import NeedsInput, Question
 from tewa.core.tables.table import Rows
@@ -70,15 +71,22 @@ def read_workbook(file: File, wanted: Wanted, sheet: str | None) -> Iterator[Row
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in ([sheet] if sheet else book.sheet_names)
         }
-    heads = {
-        name: [[(cell or "").strip() for cell in row] for row in frame.head(SAMPLE_ROWS).rows()]
-        for name, frame in sheets.items()
-    }
-    name = _choose_sheet(heads, wanted)
-    names, data = find_header(heads[name], wanted)
-    frame = sheets[name][data:]
+        heads = {name: _head(frame) for name, frame in sheets.items()}
+        name = _choose_sheet(heads, wanted)
+        names, data = find_header(heads[name], wanted)
+        frame = sheets[name][data:]
+        if frame.height:
+            # Read as text, numbers are rounded to nine decimals.
+            typed = book.load_sheet(name, header_row=None, skip_rows=data, schema_sample_rows=None)
+            exact = (c for c in typed.to_polars() if c.dtype == pl.Float64)
+            frame = frame.with_columns(c.cast(pl.String).str.strip_suffix(".0") for c in exact)
     frame.columns = names
     yield Rows(frame, np.arange(data + 1, data + 1 + frame.height), [])
+
+
+def _head(sheet: pl.DataFrame) -> list[list[str]]:
+    limits.check("columns", sheet.width)
+    return [[(cell or "").strip() for cell in row] for row in sheet.head(SAMPLE_ROWS).rows()]
 
 
 def _check_extent(file: File) -> None:

@@ -1,10 +1,13 @@
 """Text cells as numbers and as yes or no, however they are spelt."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import polars as pl
+
+Text = TypeVar("Text", pl.Series, pl.Expr)
 
 BLANKS = ["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "nil", "none", "unknown", "\\n"]
 BLANKS += ["?", "-", "--", "–", "—"]
@@ -14,6 +17,8 @@ NO = ("no", "n", "false", "f", "0", "0.0", "0,0", "off", "✗", "nein", "falsch"
 NO += ("nej", "nei", "nee", "não", "falso", "onwaar", "falskt", "usann")
 FLAGS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
 
+# Comparing with this many values in turn is quicker than hashing each cell.
+FEW = 8
 MARKS = {"point": ".", "comma": ","}
 SPACES = "[ \u00a0\u202f\u2009'’]"
 
@@ -23,6 +28,16 @@ class Parsed(NamedTuple):
 
     values: pl.Series
     bad: pl.Series | None = None
+
+
+def trimmed(text: Text) -> Text:
+    """Without padding or a terminal's colour codes, and null where that leaves nothing."""
+    plain = text.str.replace_all("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]", "")
+    return cast("Text", plain.str.strip_chars().replace("", None))
+
+
+def folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().removesuffix(".").casefold()
 
 
 def number_pattern(mark: str) -> str:
@@ -40,7 +55,7 @@ def proven_marks(cells: Iterable[str]) -> set[str]:
 
 def tidy_numbers(text: pl.Series) -> pl.Series:
     """Without padding, a spreadsheet's text marker or a typographic minus; blanks as null."""
-    text = text.str.strip_chars().str.replace(r"^(?:'|=\"(.*)\"$)", "${1}")
+    text = trimmed(text).str.normalize("NFKC").str.replace(r"^(?:'|=\"(.*)\"$)", "${1}")
     text = text.str.replace(r"^[−–]([0-9.,])", "-${1}")
     return text.set(text.str.to_lowercase().is_in(BLANKS), None)
 
@@ -68,8 +83,12 @@ def finite(values: pl.Series) -> Parsed:
 
 def by_distinct(text: pl.Series, parse: Callable[[str], Any], dtype: Any) -> Parsed:
     """Parses each distinct cell once. `parse` gives None for a blank, and raises ValueError."""
-    coded = text.cast(pl.Categorical)
-    distinct = coded.unique().drop_nulls()
+    # A sample nearly always has them all, and looking up is quicker than collecting.
+    distinct = text.gather_every(len(text) // 8000 + 1).unique().drop_nulls()
+    spread, found = _spreader(text, distinct)
+    if found < text.count():
+        distinct = text.unique().drop_nulls()
+        spread, _ = _spreader(text, distinct)
     values, bad = [], []
     for cell in distinct.to_list():
         try:
@@ -78,17 +97,27 @@ def by_distinct(text: pl.Series, parse: Callable[[str], Any], dtype: Any) -> Par
         except ValueError:
             values.append(None)
             bad.append(True)
-    if not values:
-        return Parsed(pl.Series(text.name, dtype=dtype).extend_constant(None, len(text)))
-    codes = distinct.to_physical()
-    places = pl.zeros(int(codes.max()) + 1, pl.UInt32, eager=True)  # type: ignore[arg-type]
-    places = places.scatter(codes, pl.int_range(len(codes), dtype=pl.UInt32, eager=True))
-    rows = places.gather(coded.to_physical())
-    parsed = pl.Series(text.name, values, dtype).gather(rows)
-    return Parsed(parsed, pl.Series(bad).gather(rows).fill_null(False) if any(bad) else None)
+    parsed = spread(pl.Series(text.name, [*values, None], dtype))
+    return Parsed(parsed, spread(pl.Series(bad)).fill_null(False) if any(bad) else None)
+
+
+def _spreader(text: pl.Series, distinct: pl.Series) -> tuple[Callable[[pl.Series], pl.Series], int]:
+    """What turns a value for each distinct cell into one for each row, and the rows it covers."""
+    if len(distinct) > FEW:
+        codes = text.cast(pl.Enum(distinct), strict=False).to_physical()
+        return lambda values: values.gather(codes), codes.count()
+    masks = [text == cell for cell in distinct.to_list()]
+
+    def spread(values: pl.Series) -> pl.Series:
+        column = values.clear(len(text))
+        for index, mask in enumerate(masks):
+            column = values[index : index + 1].zip_with(mask, column)
+        return column
+
+    return spread, int(sum(mask.sum() for mask in masks))
 
 
 def parse_flag(cell: str) -> bool | None:
-    if (word := cell.casefold()) in FLAGS or word in BLANKS:
+    if (word := folded(cell)) in FLAGS or word in BLANKS:
         return FLAGS.get(word)
     raise ValueError(f"{cell!r} is neither yes nor no")

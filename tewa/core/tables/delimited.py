@@ -19,6 +19,8 @@ from tewa.core.tables.table import Rows
 SEPARATORS = ("\t", ";", "|", ",", " ")
 MAX_LINES_IN_A_CELL = 50
 SAMPLE_BYTES = 2**15
+FEW_LINES = 2000
+MAX_CELLS_AT_ONCE = 10_000_000
 
 
 def read_delimited(file: File, wanted: Wanted) -> Iterator[Rows]:
@@ -38,9 +40,9 @@ def read_delimited(file: File, wanted: Wanted) -> Iterator[Rows]:
     for _ in range(line):
         start = first.find(b"\n", start) + 1 or len(first)
     for block in chain([first[start:]], blocks):
-        parsed, length = _parse(block, names, separator, line + 1)
-        line += length
-        yield parsed
+        for rows_read, length in _parts(block, names, separator, line + 1):
+            line += length
+            yield rows_read
 
 
 def _sample(block: bytes) -> list[str]:
@@ -119,23 +121,51 @@ def _quoted_record(lines: list[str], separator: str) -> tuple[list[str], int]:
         return [], 1
 
 
-def _parse(block: bytes, names: list[str], separator: str, line: int) -> tuple[Rows, int]:
-    """The block's rows, and how many lines it has."""
+def _parts(block: bytes, names: list[str], separator: str, line: int) -> Iterator[tuple[Rows, int]]:
+    """The block's rows and its number of lines: in parts, if it has many short lines."""
+    length = _line_count(block)
+    limits.check_table(line + length - 2, len(names))
+    if length * len(names) > MAX_CELLS_AT_ONCE and length > 2 * MAX_LINES_IN_A_CELL:
+        for half in _halves(block):
+            for rows, count in _parts(half, names, separator, line):
+                line += count
+                yield rows, count
+        return
     if separator == " ":
         block = re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", block))
-    unended = bool(block) and not block.endswith(b"\n")
-    length = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) + unended
-    limits.check_table(line + length - 2, len(names))
-    rows = _regular(block, names, separator, line, length) or _irregular(
-        block, names, separator, line
-    )
-    if unended and rows.lines[-1:].tolist() == [line + length - 1]:
-        last = block[block.rfind(b"\n") + 1 :].decode()
-        _, cells = next(_records([last], separator))
+    rows = _parse(block, names, separator, line, length)
+    if not block.endswith(b"\n") and rows.lines[-1:].tolist() == [line + length - 1]:
+        _, cells = next(_records([block.rpartition(b"\n")[2].decode()], separator))
         if cells and 1 < len(cells) < len(names) and _usually_full(rows.frame):
             broken = [*rows.broken, (line + length - 1, "the last line is incomplete")]
             rows = Rows(rows.frame[:-1], rows.lines[:-1], broken)
-    return rows, length
+    yield rows, length
+
+
+def _line_count(block: bytes) -> int:
+    ends = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+    return ends + (block[-1:] not in (b"", b"\n"))
+
+
+def _halves(block: bytes) -> list[bytes]:
+    """Cut at the middle line, or before it if that is within a cell."""
+    ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+    first = next(_whole_records(iter([block[: ends[len(ends) // 2] + 1]])))
+    return [first, block[len(first) :]]
+
+
+def _parse(block: bytes, names: list[str], separator: str, line: int, length: int) -> Rows:
+    """polars reads all that is regular; halving closes in on the few lines that are not."""
+    if rows := _regular(block, names, separator, line, length):
+        return rows
+    if length <= FEW_LINES:
+        return _irregular(block, names, separator, line)
+    first, second = _halves(block)
+    count = _line_count(first)
+    above = _parse(first, names, separator, line, count)
+    below = _parse(second, names, separator, line + count, length - count)
+    lines = np.concatenate([above.lines, below.lines])
+    return Rows(pl.concat([above.frame, below.frame]), lines, above.broken + below.broken)
 
 
 def _usually_full(frame: pl.DataFrame) -> bool:

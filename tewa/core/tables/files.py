@@ -1,24 +1,22 @@
-"""Unpack gzip and zip within the limits, and read text in blocks of whole lines."""
+"""A user's file: what kind it is, and its text in blocks of whole lines."""
 
 import codecs
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from io import BufferedIOBase
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
 
 from tewa.core import limits
 from tewa.core.errors import InputError
 from tewa.core.limits import MEGABYTE
 
-BLOCK_BYTES = 8 * MEGABYTE
+BLOCK_BYTES = 16 * MEGABYTE
 HEAD_BYTES = 2**16
-# Small files may pack as well as they like: they cannot do harm.
-HARMLESS_BYTES = 32 * MEGABYTE
-MAX_NESTING = 2
-# Told apart reliably even in a few words. Other code pages are named by the `encoding` answer.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# In order of preference. A few names cannot tell other code pages apart: `encoding` names those.
+ENCODINGS = ["utf_8", "cp1252", "latin_1"]
+WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+GZIP = b"\x1f\x8b"
+ARCHIVES = (GZIP, b"PK\x03\x04", b"PK\x05\x06")
 REFUSED = {
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a Python pickle, which could run code",
     (b"7z\xbc\xaf", b"Rar!", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "an archive other "
@@ -60,16 +58,15 @@ class File:
         decoder = _decoder(self.encoding) if self.encoding else None
         with self.path.open("rb") as stream:
             while piece := stream.read(size or BLOCK_BYTES):
-                if decoder is None and (not piece.isascii() or b"\0" in piece[:4]):
-                    piece += stream.read(1) if piece[-1:] == b"\0" and len(piece) % 2 else b""
-                    decoder = _decoder(_encoding_of(piece))
+                if decoder is None and (not piece.isascii() or b"\0" in piece[:2]):
+                    decoder = _decoder(_encoding_of(piece, whole=not stream.peek(1)))
+                if decoder is None:
+                    yield piece
+                    continue
                 try:
-                    text = decoder.decode(piece) if decoder else None
+                    yield decoder.decode(piece).removeprefix("\ufeff").encode(errors="replace")
                 except UnicodeError:
-                    raise InputError("its text encoding is damaged or mixed") from None
-                yield (
-                    piece if text is None else text.removeprefix("\ufeff").encode(errors="replace")
-                )
+                    raise InputError("the text is not in that encoding") from None
 
     def blocks(self) -> Iterator[bytes]:
         """Whole lines ended by LF. Only the file's last line may lack one."""
@@ -102,23 +99,25 @@ def _unix_lines(block: bytes) -> bytes:
     return block.replace(b"\r", b"" if b"\r\n" in block else b"\n")
 
 
-def _encoding_of(piece: bytes) -> str:
+def _encoding_of(piece: bytes, *, whole: bool) -> str:
     from charset_normalizer import from_bytes
 
-    whole_characters = piece if b"\0" in piece[:4] else piece[: piece.rfind(b"\n") + 1 or None]
-    if len(piece) < HEAD_BYTES:
-        whole_characters = piece
-    best = from_bytes(whole_characters, cp_isolation=ENCODINGS, threshold=1).best()
-    if best is None:
-        raise InputError("not text in a known encoding; if it is text, name one with --encoding")
-    return best.encoding
+    wide = b"\0" in piece[:4] or piece.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # A piece may end in the middle of a character.
+    sample = piece if wide or whole else piece.rstrip(bytes(range(128, 256)))
+    known = WIDE_ENCODINGS if wide else ENCODINGS
+    matches = from_bytes(sample, cp_isolation=known, threshold=100, preemptive_behaviour=False)
+    if not matches:
+        raise InputError("this is not text, nor any other format that is read")
+    if wide:
+        return matches[0].encoding
+    return min((name for each in matches for name in each.could_be_from_charset), key=known.index)
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
-        "".encode(encoding)
         b"    ".decode(encoding, "replace")
-        return codecs.getincrementaldecoder(encoding)()
+        return codecs.getincrementaldecoder(encoding)("replace")
     except (LookupError, ValueError):
         raise InputError(f"there is no text encoding {encoding!r}") from None
 
@@ -127,26 +126,19 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 def unpacked(path: Path, name: str) -> Iterator[list[File]]:
     """The file itself or, from an archive, its contents in a folder that is then removed."""
     with naming(name):
-        if not _start(path).startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
-            files = [File(path, name)]
-        else:
-            files = []
-    if files:
-        yield files
+        packed = first_bytes(path).startswith(ARCHIVES)
+    if not packed:
+        yield [File(path, name)]
         return
-    from tempfile import TemporaryDirectory
+    from tewa.core.tables.archives import contents
 
-    with TemporaryDirectory(prefix="tewa-") as folder:
-        with naming(name):
-            files = _Unpacker(Path(folder), path.stat().st_size).unpack(File(path, name), 0)
-            if not files:
-                raise InputError("the archive holds no files")
-        yield files if len(files) > 1 else [replace(files[0], name=name)]
+    with contents(File(path, name)) as files:
+        yield files
 
 
 def identified(file: File, encoding: str | None) -> File:
     """Tells text from Parquet, and refuses what is known to be neither."""
-    start = _start(file.path)
+    start = first_bytes(file.path)
     if not start:
         raise InputError("the file is empty")
     limits.check("unpacked_mb", file.path.stat().st_size / MEGABYTE)
@@ -156,7 +148,7 @@ def identified(file: File, encoding: str | None) -> File:
     return replace(file, kind="parquet" if start[:4] == b"PAR1" else file.kind, encoding=encoding)
 
 
-def _start(path: Path) -> bytes:
+def first_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
             if not stream.seekable():
@@ -164,83 +156,3 @@ def _start(path: Path) -> bytes:
             return stream.read(16)
     except OSError as error:
         raise InputError(error.strerror or "cannot be read") from None
-
-
-class _Unpacker:
-    def __init__(self, folder: Path, packed_bytes: int) -> None:
-        self.folder = folder
-        self.packed_bytes = packed_bytes
-        self.bytes = 0
-        self.files = 0
-
-    def unpack(self, file: File, depth: int) -> list[File]:
-        import gzip
-        import zipfile
-        import zlib
-
-        start = _start(file.path)
-        if not start.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
-            return [file]
-        if depth > MAX_NESTING:
-            raise InputError("archives are nested too deeply")
-        try:
-            if start.startswith(b"\x1f\x8b"):
-                with gzip.open(file.path) as packed:
-                    return self.unpack(self._copy(packed, file.name), depth + 1)
-            with zipfile.ZipFile(file.path) as archive:
-                members = [info for info in archive.infolist() if _is_content(info.filename)]
-                limits.check("files", self.files + len(members))
-                size = sum(info.file_size for info in members)
-                self._check(self.bytes + size)
-                workbook = any(info.filename == "xl/workbook.xml" for info in members)
-                if workbook:
-                    limits.check("document_mb", size / MEGABYTE)
-                    return [replace(file, kind="xlsx")]
-                if any(i.filename in ("mimetype", "[Content_Types].xml") for i in members):
-                    raise InputError("this kind of office document is not read; save it as xlsx")
-                found = []
-                for info in sorted(members, key=lambda info: info.filename):
-                    if info.flag_bits & 1:
-                        raise InputError("the archive is protected by a password")
-                    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                        raise InputError("the zip uses an unusual compression; zip it again")
-                    with archive.open(info) as member:
-                        copy = self._copy(member, f"{file.name}/{info.filename}")
-                    found += self.unpack(copy, depth + 1)
-                return found
-        except InputError:
-            raise
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            OSError,
-            ValueError,
-            NotImplementedError,
-        ) as error:
-            raise InputError(f"the archive is damaged or cut short ({error})") from None
-
-    def _copy(self, stream: IO[bytes] | BufferedIOBase, name: str) -> File:
-        # Members are numbered, so that no name in an archive decides where anything is written.
-        self.files += 1
-        path = self.folder / str(self.files)
-        with path.open("wb") as out:
-            while piece := stream.read(MEGABYTE):
-                self.bytes += len(piece)
-                self._check(self.bytes)
-                out.write(piece)
-        return File(path, name)
-
-    def _check(self, size: int) -> None:
-        check_unpacked(size, self.packed_bytes)
-
-
-def check_unpacked(size: int, packed_size: int) -> None:
-    limits.check("unpacked_mb", size / MEGABYTE)
-    if size > HARMLESS_BYTES:
-        limits.check("packing_ratio", size / packed_size)
-
-
-def _is_content(name: str) -> bool:
-    path = PurePosixPath(name)
-    return not (name.endswith("/") or path.name.startswith(".") or "__MACOSX" in path.parts)

@@ -82,7 +82,7 @@ def _has_numbers(row: Sequence[str], share: float) -> bool:
 
 def _is_units(row: Sequence[str]) -> bool:
     cells = [cell for cell in row if cell.strip("-")]
-    return len(cells) >= 2 and all(UNIT.fullmatch(cell) for cell in cells)
+    return bool(cells) and all(UNIT.fullmatch(cell) for cell in cells)
 
 
 def distinct_names(names: list[str]) -> list[str]:

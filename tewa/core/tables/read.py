@@ -9,12 +9,16 @@ import polars as pl
 
 from tewa.core import limits
 from tewa.core.errors import InputError
+from tewa.core.tables.cells import trimmed
 from tewa.core.tables.delimited import read_delimited
 from tewa.core.tables.files import File, identified, naming, unpacked
 from tewa.core.tables.header import Wanted
 from tewa.core.tables.questions import Answers
 from tewa.core.tables.records import is_json, is_json_lines, read_json, read_json_lines
 from tewa.core.tables.table import Rows, Table
+
+# Around a table that was copied from Markdown.
+FENCE = "```"
 
 
 def read_table(
@@ -24,28 +28,36 @@ def read_table(
     header: bool | None = True,
     expects: Callable[[str], bool] | None = None,
     answers: Answers | None = None,
+    condense: Callable[[Table], pl.DataFrame] | None = None,
 ) -> Table:
     """The whole table, with text trimmed. A line that is not a row is an error.
 
     `source` is the name for messages. With `header` None, a first row with a number in it is data.
     `expects` says whether a cell is a likely column name, which helps to find the header.
+    `condense` converts each part as it is read, so that a large table is never held as text.
     """
     source, answers = source or Path(path).name, answers or {}
     with unpacked(Path(path), source) as files, naming(source):
         if len(files) > 1:
             raise InputError(f"the archive holds {len(files)} files, where one table is expected")
         file = identified(files[0], answers.get("encoding"))
-        parts = list(read_parts(file, Wanted(header, expects), answers))
-    for part in parts:
-        for line, why in part.broken:
-            raise InputError(why, source=source, place=f"{part.line_word} {line}")
-    frame = pl.concat([part.frame for part in parts], how="diagonal_relaxed")
-    if frame.is_empty():
+        parts = [
+            _whole(part, condense) for part in read_parts(file, Wanted(header, expects), answers)
+        ]
+    if not any(part.frame.height for part in parts):
         raise InputError("the table has no rows", source=source)
-    frame = frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
+    frame = pl.concat([part.frame for part in parts if part.frame.height], how="diagonal_relaxed")
     unused = [c.name for c in frame if c.name.startswith("column_") and c.null_count() == len(c)]
     lines = np.concatenate([part.lines for part in parts])
     return replace(parts[0], frame=frame.drop(unused), lines=lines)
+
+
+def _whole(part: Table, condense: Callable[[Table], pl.DataFrame] | None) -> Table:
+    if part.broken:
+        line, why = part.broken[0]
+        raise InputError(why, place=f"{part.line_word} {line}")
+    part.frame = part.frame.with_columns(trimmed(pl.col(pl.String)))
+    return replace(part, frame=condense(part)) if condense and part.frame.height else part
 
 
 def read_parts(file: File, wanted: Wanted, answers: Answers) -> Iterator[Table]:
@@ -84,12 +96,12 @@ def _without_filler(rows: Rows) -> Rows:
         return rows
     first = frame.to_series(0)
     # White space and "#" all sort before "$".
-    suspects = ((first < "$") | (first == first.name)).fill_null(True).arg_true()
+    suspects = ((first < "$") | (first == first.name) | (first == FENCE)).fill_null(True).arg_true()
     if suspects.is_empty():
         return rows
     blank = pl.all().str.strip_chars().fill_null("") == ""
     rest = pl.nth(range(1, frame.width)).is_null() if frame.width > 1 else pl.lit(False)
-    comment = pl.first().str.starts_with("#") & pl.all_horizontal(rest)
+    comment = pl.first().str.contains(f"^#|^{FENCE}") & pl.all_horizontal(rest)
     header = pl.all_horizontal(pl.nth(at) == name for at, name in enumerate(frame.columns[:2]))
     filler = pl.all_horizontal(blank) | comment | (header & (frame.width > 1))
     keep = np.ones(frame.height, bool)

@@ -80,7 +80,7 @@ class Table:
 
     def text(self, column: str) -> pl.Series:
         """Trimmed, and null where empty."""
-        return self.raw_text(column).str.strip_chars().replace("", None)
+        return cells.trimmed(self.raw_text(column))
 
     def numbers(self, column: str) -> pl.Series:
         return self.strict(column, self.parse_numbers(column), "a number")
@@ -89,23 +89,25 @@ class Table:
         return self.strict(column, self.parse_flags(column), "yes or no")
 
     def is_numeric(self, column: str) -> bool:
-        """Whether it has a number, and nothing else but blanks."""
-        sample = self.frame[column].drop_nulls().head(EVIDENCE_ROWS)
-        if (
-            sample.dtype == pl.String
-            and sample.str.contains(r"^\s*[a-df-mo-tv-zA-DF-MO-TV-Z]").any()
-        ):
-            return False
+        return self.all_numbers(column) is not None
+
+    def all_numbers(self, column: str) -> pl.Series | None:
+        """The column's numbers, if it has one and nothing else but blanks."""
+        # The first cells nearly always tell text from numbers, at a fraction of the cost.
+        first = self.frame[column].head(EVIDENCE_ROWS).to_list()
+        words = {cell.strip().casefold() for cell in first if isinstance(cell, str)}
+        if any(word[:1].isalpha() for word in words.difference(cells.BLANKS)):
+            return None
         values, bad = self.parse_numbers(column)
-        return bad is None and values.null_count() < len(values)
+        return values if bad is None and values.null_count() < len(values) else None
 
     def typed(self) -> pl.DataFrame:
         """Numeric columns as Float64, and the others as text. NA, ? and the like are null."""
         blanks = [blank for blank in cells.BLANKS if blank not in ("none", "unknown", "nil", "-")]
 
         def convert(column: str) -> pl.Series:
-            if self.is_numeric(column):
-                return self.numbers(column)
+            if (numbers := self.all_numbers(column)) is not None:
+                return numbers
             text = self.text(column)
             return text.set(text.str.to_lowercase().is_in(blanks), None)
 

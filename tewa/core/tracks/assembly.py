@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from tewa.core.errors import InputError
@@ -87,7 +88,10 @@ def _joined(recordings: dict[int, Recording], files: list[FileReport]) -> pl.Dat
                 suffix = f" ({files[index].name})"
                 text = pl.col("track").cast(pl.String).replace(shared, [n + suffix for n in shared])
                 frames[index] = frame.with_columns(text.cast(pl.Categorical))
-    joined = stack([frame.with_columns(_index(index)) for index, frame in frames.items()])
+    joined = stack(list(frames.values()))
+    heights = [frame.height for frame in frames.values()]
+    # `with_columns` would first copy every column into one piece.
+    joined.insert_column(0, pl.Series(FILE, np.repeat(np.array(list(frames), np.uint16), heights)))
     for recording in recordings.values():
         recording.frame = recording.frame.clear()
     if HEARD in joined.columns:

@@ -8,7 +8,8 @@ import polars as pl
 from tewa.core import limits
 from tewa.core.tables import Table, read_table
 from tewa.core.tables.cells import Parsed
-from tewa.core.tables.questions import Answers
+from tewa.core.tables.header import key
+from tewa.core.tables.questions import TABLE_OPTIONS, Answers
 from tewa.core.tracks import values
 from tewa.core.tracks.base import Asset
 from tewa.core.tracks.mapping import Mapping
@@ -23,6 +24,8 @@ ASSET_WORDS = Vocabulary(
         "radius": Field("radius|defendedradius arearadius|range", "position"),
     }
 )
+# A header with one of these in it must not be passed over for the default.
+HINTS = {"priority": "priorit", "radius": "radius", "altitude": "altitude"}
 LENGTHS = ("x", "y", "altitude", "radius")
 RANGES = {
     "priority": (0, 1, "a priority from 0 to 1"),
@@ -35,7 +38,7 @@ def read_assets(
     path: str | Path, *, source: str | None = None, answers: Answers | None = None
 ) -> list[Asset]:
     """Of `answers`, only those about tables in general apply: headers give lengths their units."""
-    general = {name: text for name, text in (answers or {}).items() if "_column" not in name}
+    general = {name: text for name, text in (answers or {}).items() if name in TABLE_OPTIONS}
     return _assets(read_table(path, source=source, expects=ASSET_WORDS.expects, answers=general))
 
 
@@ -72,6 +75,11 @@ def _mapped(table: Table) -> Mapping:
     for name in list(mapping.open):
         mapping.choose(name)
     mapping.require("name")
+    for name, hint in HINTS.items():
+        for column in mapping.unused():
+            if name not in mapping.columns and hint in key(column):
+                cause = f"if this is the {name}, head it so; if not, name it otherwise"
+                raise table.error(cause, column=column)
     for question in mapping.questions:
         name = question.option.removesuffix("_column")
         raise table.error(
@@ -95,10 +103,9 @@ def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Serie
             cause = f"it names no unit; head it {target} for metres, or such as '{column} (ft)'"
             raise table.error(cause, column=column)
         parsed = Parsed(parsed.values * size_of(quantity, unit or "m"), parsed.bad)
-    numbers = table.strict(column, parsed, "a number")
+    table.strict(column, parsed, "a number")
     low, high, wanted = RANGES.get(target, (-1e8, 1e8, "within 100,000 km of the origin"))
-    wild = ~numbers.is_between(low, high)
-    return table.strict(column, Parsed(numbers, wild if wild.any() else None), wanted)
+    return table.strict(column, values.within(parsed, low, high), wanted)
 
 
 def _asset(table: Table, row: int, cells: AnyMapping[str, object]) -> Asset:

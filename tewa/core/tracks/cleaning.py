@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tewa.core.arrays import Bools, Floats, Ints
+from tewa.core.tables.threads import each
 from tewa.core.tracks.outliers import HORIZONTAL, VERTICAL, find_outliers, step_lengths
 from tewa.core.tracks.report import FILE, HEARD, LINE
 from tewa.core.tracks.velocity import climb_rate, ground_velocity
@@ -24,7 +25,7 @@ MEAN_RADIUS_M = 6_371_000
 MOVING_MPS = 2.0
 # Without a reported speed: nothing faster than this, plus what it can shed, stops dead.
 HOVERS_BELOW_MPS = 60.0
-BRAKING_MPS2 = 3.0
+BRAKING_MPS2, BRAKING_S = 3.0, 15.0
 LONGEST_REPEAT_S = 330.0
 
 
@@ -41,17 +42,18 @@ def clean(frame: pl.DataFrame, gap_s: float) -> Cleaned:
     """Takes `frame` apart, a column at a time, so that no second copy of it is ever in memory."""
     order, firsts = _by_track_and_time(frame)
     rows = pl.Series(order)
-    columns = {name: frame.drop_in_place(name).rechunk().gather(rows) for name in frame.columns}
-    del order, rows
-    ordered = pl.DataFrame(columns)
-    cuts = firsts[np.unique(firsts // PIECE_ROWS, return_index=True)[1]]
+    taken = [[frame.drop_in_place(name)] for name in frame.columns]
+    ordered = pl.DataFrame(each(lambda held: held.pop().rechunk().gather(rows), taken, len(rows)))
+    cuts = firsts[np.unique(firsts // PIECE_ROWS, return_index=True)[1]].tolist()
     verdicts = np.zeros(ordered.height, np.uint8)
-    pieces, blanked = [], []
-    for start, end in pairwise([*cuts.tolist(), ordered.height]):
-        piece = _Piece(ordered[start:end], gap_s)
-        pieces.append(piece.clean())
-        verdicts[start:end] = piece.verdicts
-        blanked.append(piece.blanked + start)
+
+    def clean_piece(span: tuple[int, int]) -> tuple[pl.DataFrame, Ints]:
+        piece = _Piece(ordered[slice(*span)], gap_s)
+        cleaned = piece.clean()
+        verdicts[slice(*span)] = piece.verdicts
+        return cleaned, piece.blanked + span[0]
+
+    pieces, blanked = zip(*each(clean_piece, pairwise([*cuts, len(rows)]), len(rows)), strict=True)
     return Cleaned(pl.concat(pieces), verdicts, np.concatenate(blanked))
 
 
@@ -91,6 +93,7 @@ class _Piece:
         self.verdicts = np.zeros(frame.height, np.uint8)
         self.blanked = self.rows[:0]
         self.points = _points(self.frame)
+        self.tracks = self.frame["track"].to_physical().to_numpy()
 
     def clean(self) -> pl.DataFrame:
         self._drop_duplicates()
@@ -110,7 +113,7 @@ class _Piece:
         return self.kept[name].to_numpy()
 
     def _new_track(self) -> Bools:
-        return _changes(self.kept["track"].to_physical().to_numpy())
+        return _changes(self.tracks)
 
     def _starts(self) -> Bools:
         time = self._numbers("time")
@@ -128,7 +131,7 @@ class _Piece:
             needed = pl.selectors.by_name("track", "time", HEARD, *MOTION, require_all=False)
             needed |= pl.selectors.by_name("lat", "lon", "x_m", "y_m", require_all=False)
             self.rows, self.kept = self.rows[~mask], self.kept.select(needed).filter(~mask)
-            self.points = [axis[~mask] for axis in self.points]
+            self.points, self.tracks = [axis[~mask] for axis in self.points], self.tracks[~mask]
 
     def _drop_duplicates(self) -> None:
         written = self._numbers(HEARD if HEARD in self.kept.columns else "time")
@@ -150,7 +153,7 @@ class _Piece:
         fresh = np.flatnonzero(~repeated)
         original = np.cumsum(~repeated) - 1
         fast = _cannot_stop(
-            time[fresh], [axis[fresh] for axis in self.points], self._starts()[fresh]
+            time[fresh], [axis[fresh] for axis in self.points], self._new_track()[fresh]
         )
         unstoppable = fast[original] & (time - time[fresh[original]] < LONGEST_REPEAT_S)
         frozen: Bools = repeated & np.where(np.isnan(speed), unstoppable, speed > MOVING_MPS)
@@ -162,7 +165,7 @@ class _Piece:
         found = {}
         known = ~np.isnan(altitude)
         time = self._numbers("time")[known]
-        starts = _changes(self.kept["track"].to_physical().to_numpy()[known])
+        starts = _changes(self.tracks[known])
         starts[1:] |= np.diff(time) > self.gap_s
         reported = np.fmax(np.abs(climb[known]), 0)
         spikes, restarts = find_outliers(time, [altitude[known]], reported, starts, VERTICAL)
@@ -207,7 +210,7 @@ def _cannot_stop(time: Floats, points: list[Floats], starts: Bools) -> Bools:
     rows = np.arange(len(time))
     behind = rows - np.maximum.accumulate(rows * starts)
     fast = behind >= 2
-    least = HOVERS_BELOW_MPS + BRAKING_MPS2 * np.diff(time, prepend=time[:1])
+    least = HOVERS_BELOW_MPS + BRAKING_MPS2 * np.minimum(np.diff(time, prepend=time[:1]), BRAKING_S)
     for back in range(1, 5):
         seconds = time - time[np.maximum(rows - back, 0)]
         fast &= (behind < back) | (step_lengths(points, back) > least * seconds)

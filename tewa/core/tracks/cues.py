@@ -10,7 +10,7 @@ from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CUES, FEATURES
 from tewa.core.features.columns import Value
 from tewa.core.features.soft import format_distribution, parse_distribution
-from tewa.core.tables.cells import BLANKS, parse_flag
+from tewa.core.tables.cells import BLANKS, folded, parse_flag
 
 FIELDS = (*CUES, "truth")
 SYNONYMS = {
@@ -46,7 +46,7 @@ def parse_value(field: str, written: Value) -> Value:
     """The value as tracks hold it; None for a blank or "unknown"."""
     if field not in FIELDS:
         raise InputError(f"{field!r} cannot be set; use one of {', '.join(FIELDS)}")
-    text = "" if written is None else str(written).strip().casefold()
+    text = "" if written is None else folded(str(written))
     kind = "flag" if field == "truth" else FEATURES[field].kind
     if text in (*BLANKS, "unk", "pending") and (field, text) != ("armament", "none"):
         return None

@@ -124,7 +124,7 @@ def _checked(recording: Recording) -> Recording:
         cause = row["detail"] or REASONS[row["reason"]].lower()
         total = recording.rejected.height + good + recording.merged
         raise InputError(
-            f"{cause} ({bad.height:,} of its {total:,} rows cannot be used)",
+            f"{cause} ({bad.height:,} of {total:,} rows cannot be used)",
             place=f"{recording.line_word} {row[LINE]}",
         )
     if not good:

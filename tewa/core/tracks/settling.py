@@ -10,6 +10,7 @@ from tewa.core.tables import Question
 from tewa.core.tracks.layouts import Layout
 from tewa.core.tracks.mapping import Mapping
 from tewa.core.tracks.names import TRACK_FIELDS
+from tewa.core.tracks.report import LINE
 from tewa.core.tracks.units import UNITS, size_of
 from tewa.core.tracks.velocity import displacement
 
@@ -29,7 +30,7 @@ LONGEST_S = 600
 TOLERANCE = {"speed": 0.05, "climb": 0.25}
 # How much evidence it takes to doubt a known layout.
 CONVINCING = 20
-HIGHEST_FLIGHT_M = 25_000
+LEAP_M = 300
 
 
 def to_si(
@@ -38,13 +39,14 @@ def to_si(
     """The frame in metres, seconds and degrees, and the units that the file had."""
     units = {"time": mapping.units.get("time", "date and time"), "position": "deg"}
     questions: list[Question] = []
+    assumed = {} if _contradicted(frame, mapping, layout) else layout.units
     for name, column in MEASURES.items():
         if name not in mapping.columns:
             continue
         quantity = TRACK_FIELDS[name].quantity or ""
         answer = mapping.table.answers.get(f"{quantity}_unit")
         checkable = not any(q.option != "altitude_unit" or name == "climb" for q in questions)
-        unit = mapping.units.get(name) or _settle(frame, name, answer, layout, checkable)
+        unit = mapping.units.get(name) or _settle(frame, name, answer, assumed, checkable)
         if unit is None:
             text = f"In which unit is {mapping.columns[name]!r}?"
             if name == "altitude":
@@ -61,18 +63,21 @@ def to_si(
     return frame, units
 
 
+def _contradicted(frame: pl.DataFrame, mapping: Mapping, layout: Layout) -> bool:
+    """Whether the positions show that someone has changed the units but kept the headers."""
+    stated = "speed" in mapping.units or "layout" in mapping.table.answers
+    if stated or not layout.units or "speed" not in mapping.columns:
+        return False
+    shown, evidence = _by_motion(frame, "speed")
+    return shown not in (layout.units["speed"], "mph") and evidence >= CONVINCING
+
+
 def _settle(
-    frame: pl.DataFrame, name: str, answer: str | None, layout: Layout, checkable: bool
+    frame: pl.DataFrame, name: str, answer: str | None, assumed: dict[str, str], checkable: bool
 ) -> str | None:
     values = frame[MEASURES[name]]
-    if known := layout.units.get(name):
-        if name == "altitude":
-            doubtful = (values.quantile(0.75) or 0) * size_of(name, known) > HIGHEST_FLIGHT_M / 1.5
-            doubtful &= known == "m" and (frame.get_column("speed_mps", default=values) > 350).any()
-        else:
-            shown, evidence = _by_motion(frame, name) if name == "speed" else (None, 0)
-            doubtful = shown not in (None, known, "mph") and evidence >= CONVINCING
-        return answer if doubtful else known
+    if name in assumed:
+        return assumed[name]
     if answer:
         return answer
     if name == "course":
@@ -128,6 +133,22 @@ def _by_motion(frame: pl.DataFrame, name: str) -> tuple[str | None, int]:
         if abs(middle / size - 1) < tolerance and high - low < 4 * tolerance * size:
             return unit, len(ratios)
     return None, 0
+
+
+def mixes_targets(frame: pl.DataFrame) -> bool:
+    """Whether the position leaps where some column changes, as if that column were the id."""
+    sample = frame.sort("time").head(SAMPLE_ROWS)
+    rows = np.arange(1, sample.height)
+    steps = np.hypot(*displacement(sample, rows - 1, rows))
+    for column in sample.select(pl.exclude(LINE, "time", "lat", "lon", *MEASURES.values())):
+        if 1 < column.n_unique() <= sample.height / 2:
+            earlier = pl.int_range(pl.len()).shift().over(pl.first())
+            pairs = column.to_frame().select(earlier=earlier).with_row_index().drop_nulls()
+            own = displacement(sample, pairs["earlier"].to_numpy(), pairs["index"].to_numpy())
+            changes = column.ne_missing(column.shift())[1:].to_numpy()
+            if np.median(steps[changes]) > 3 * np.median(np.hypot(*own)) + LEAP_M:
+                return True
+    return False
 
 
 def _in_radians(frame: pl.DataFrame) -> bool:

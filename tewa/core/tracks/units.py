@@ -44,6 +44,7 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
         "min": (60.0, "mins minute minutes"),
         "h": (3600.0, "hr hrs hour hours"),
         "excel": (86400.0, ""),
+        "hhmmss": (1.0, ""),
     },
 }
 _SPELLINGS = {

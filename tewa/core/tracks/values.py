@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import cast
 
 import polars as pl
 
@@ -50,6 +51,16 @@ def quantity(table: Table, column: str, kind: str, unit: str | None) -> tuple[Pa
     return Parsed(values, _any(parsed.bad & values.is_null())), unit
 
 
+def within(parsed: Parsed, low: float, high: float) -> Parsed:
+    """Values outside the range become bad ones."""
+    values, bad = parsed
+    least, most = cast("tuple[float | None, float]", (values.min(), values.max()))
+    if least is None or low <= least <= most <= high:
+        return parsed
+    wild = ~values.is_between(low, high).fill_null(True)
+    return Parsed(values.set(wild, None), wild if bad is None else bad | wild)
+
+
 def _any(mask: pl.Series) -> pl.Series | None:
     return mask if mask.any() else None
 
@@ -72,12 +83,9 @@ def coordinates(mapping: Mapping, table: Table) -> dict[str, Parsed]:
             values = values.degrees()
         if re.search(rf"(?i)[\s(\[°](?:{hemispheres[1]}|south|west)[)\]]?$", column):
             values = -values
-        if (values.abs().max() or 0) > min(reach, 180):  # type: ignore[operator]
-            wild = (values.abs() > reach).fill_null(False)
-            bad = _any(wild if bad is None else bad | wild)
-            values = values.zip_with(values.abs() <= 180, (values + 180) % 360 - 180).set(
-                wild, None
-            )
+        values, bad = within(Parsed(values, bad), -min(reach, 180), reach)
+        if (values > 180).any():
+            values = values.zip_with(values <= 180, values - 360)
         found[name] = Parsed(values, bad)
     return found
 
@@ -111,7 +119,9 @@ def times(mapping: Mapping, table: Table, name: str = "time") -> tuple[Parsed, b
     written = table.frame[column]
     if written.dtype == pl.Duration:
         return Parsed(written.dt.total_microseconds() / 1e6), False
-    sample = Table.of(written.drop_nulls().head(200).to_frame()).raw_text(column)
+    sample = Table.of(
+        (written.drop_nulls() if written.has_nulls() else written).head(200).to_frame()
+    ).raw_text(column)
     numeric = sample.str.contains(
         r"^\s*['+−-]?[0-9][0-9\s'’]*([.,][0-9]+)*([eE][-+]?[0-9]+)?\s*\w*$"
     )
@@ -143,7 +153,7 @@ def _counted(mapping: Mapping, table: Table, name: str) -> tuple[Parsed, bool]:
     column = mapping.columns[name]
     stated = mapping.units.get(name) or (table.answers.get("time_unit") if name == "time" else None)
     (values, bad), unit = quantity(table, column, "time", stated)
-    typical = values.abs().gather_every(len(values) // 1000 + 1).median()
+    typical = values.drop_nulls().gather_every(values.count() // 1000 + 1).abs().median()
     if not isinstance(typical, float):
         return Parsed(values, bad), False
     unit = unit or _unit_by_size(mapping, values, typical, column)
@@ -151,13 +161,12 @@ def _counted(mapping: Mapping, table: Table, name: str) -> tuple[Parsed, bool]:
     size = size_of("time", unit)
     if unit == "excel":
         return Parsed((values * size + EXCEL_EPOCH_S).round(3), bad), True
+    if unit == "hhmmss":
+        values = values // 10_000 * 3600 + values // 100 % 100 * 60 + values % 100
     seconds = values * size if size >= 1 else values / round(1 / size)
     dated = typical * size >= UNIX_FROM_S
-    wild = ~seconds.is_between(*((UNIX_FROM_S, UNIX_UNTIL_S) if dated else (-1e8, UNIX_FROM_S)))
-    if wild.any():
-        wild = wild.fill_null(False)
-        seconds, bad = seconds.set(wild, None), wild if bad is None else bad | wild
-    return Parsed(seconds, bad), dated
+    bounds = (UNIX_FROM_S, UNIX_UNTIL_S) if dated else (-UNIX_FROM_S, UNIX_FROM_S)
+    return within(Parsed(seconds, bad), *bounds), dated
 
 
 def _unit_by_size(mapping: Mapping, values: pl.Series, typical: float, column: str) -> str:
@@ -166,6 +175,16 @@ def _unit_by_size(mapping: Mapping, values: pl.Series, typical: float, column: s
         if isinstance(step, float) and step < 0.005:
             text = f"Does {column!r} count seconds, or days as a spreadsheet's dates do?"
             raise mapping.asking(Question("time_unit", text, ("s", "excel")))
+    distinct = values.head(5000).drop_nulls().unique()
+    ones, hundreds = distinct % 100, distinct // 100
+    if (
+        10_000 <= typical < 240_000
+        and (ones < 60).all()
+        and (hundreds % 100 < 60).all()
+        and 1 < hundreds.n_unique() <= len(distinct) / 3
+    ):
+        text = f"Does {column!r} count seconds, or give hours, minutes and seconds?"
+        raise mapping.asking(Question("time_unit", text, ("s", "hhmmss")))
     fitting = (u for u in ("s", "ms", "us", "ns") if typical * size_of("time", u) < UNIX_UNTIL_S)
     return next(fitting, "s")
 

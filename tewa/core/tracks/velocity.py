@@ -9,7 +9,7 @@ from tewa.core.features.geometry import east_north
 # Nothing in the air is faster: a derived speed above this comes from a bad first report.
 ORBITAL_MPS = 8000.0
 # A baseline this many times the recent timing error keeps the speed within a few per cent.
-BASELINE_PER_ERROR = 12
+BASELINE_PER_ERROR = 16
 LONGEST_BASELINE_MS = 30_000
 ERROR_MEMORY = 60
 # Barometric altitude comes in steps of 25 ft or more.

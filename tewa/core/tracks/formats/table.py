@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from tewa.core.errors import InputError
-from tewa.core.tables import NeedsInput, Table, cells
+from tewa.core.tables import NeedsInput, Table, cells, threads
 from tewa.core.tables.cells import Parsed
 from tewa.core.tables.files import File
 from tewa.core.tables.header import Wanted, key
@@ -35,9 +35,13 @@ from tewa.core.tracks.report import (
     stack,
     unreadable,
 )
-from tewa.core.tracks.settling import MEASURES, to_si
+from tewa.core.tracks.settling import MEASURES, mixes_targets, to_si
 
-RESERVED = {"time", "track", "lat", "lon", "on_ground", "label", *MEASURES.values(), *cues.FIELDS}
+DESCRIBING = ("track", "label", "on_ground", *cues.FIELDS)
+RESERVED = {"time", "lat", "lon", *MEASURES.values(), *DESCRIBING}
+FIELD_OF = {column: name for name, column in MEASURES.items()}
+# With this many more unreadable rows than good ones, the file is refused without reading on.
+HOPELESS_ROWS = 500_000
 GROUND = r"(?i)^\s*(ground|gnd|grnd)\s*$"
 # Beyond these a value is damage or a marker for "missing", whatever its unit.
 RANGES = {"speed": (0, 1e5), "course": (-360, 720), "altitude": (-9e3, 1e7), "climb": (-1e6, 1e6)}
@@ -60,8 +64,14 @@ def from_parts(parts: Iterable[Table]) -> Recording:
         raise InputError("the file has no rows of data")
     first.broken[:0] = chain.from_iterable(part.broken for part in empty)
     reader = _Reader(first)
+    converted, surplus = [], 0
     try:
-        converted = [reader.convert(part) for part in chain([first], parts)]
+        for part in chain([first], parts):
+            frame, rejected = reader.convert(part)
+            converted.append((frame, rejected))
+            surplus += (rejected["reason"] == "unreadable").sum() - frame.height
+            if surplus > HOPELESS_ROWS:
+                break
     except NeedsInput as asking:
         raise reader.mapping.asking(*asking.questions) from None
     return reader.finish(*map(stack, zip(*converted, strict=True)))
@@ -80,10 +90,19 @@ class _Reader:
     def convert(self, table: Table) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The usable rows, with measures still in the file's units, and the rejected ones."""
         self._follow_keys(table)
-        parsed = self._measured(table)
-        columns = {MEASURES.get(name, name): each.values for name, each in parsed.items()}
-        columns |= self._described(table) | self._others(table)
-        if "altitude" in parsed:
+        mapped = self.mapping.columns
+        tasks = [partial(self._times, table)]
+        tasks += [partial(values.coordinates, self.mapping, table)] * ("x" not in mapped)
+        tasks += [partial(self._measure, table, name) for name in MEASURES if name in mapped]
+        tasks += [partial(self._described, table, name) for name in DESCRIBING if name in mapped]
+        others = [column for column in table.frame.columns if column not in mapped.values()]
+        tasks += [partial(self._other, table, column) for column in others]
+        done = threads.each(lambda task: task(), tasks, table.frame.height)
+        parsed = {name: column for found in done for name, column in found.items()}
+        columns = {name: column.values for name, column in parsed.items()}
+        if "track" not in columns:
+            columns["track"] = pl.Series(dtype=pl.Categorical).clear(table.frame.height)
+        if "altitude" in mapped:
             columns |= self._grounded(table, columns)
         frame = pl.DataFrame({LINE: table.lines.astype(np.uint32), **columns})
         return self._sorted_out(table, frame, parsed)
@@ -101,94 +120,75 @@ class _Reader:
             nulls = [pl.Series(name, [None] * len(table.lines), pl.String) for name in absent]
             table.frame = pl.DataFrame([*table.frame, *nulls])
 
-    def _measured(self, table: Table) -> dict[str, Parsed]:
-        mapping = self.mapping
-        parsed = {}
-        parsed["time"], dated = values.times(mapping, table)
-        if parsed["time"].values.count():
+    def _times(self, table: Table) -> dict[str, Parsed]:
+        written, dated = values.times(self.mapping, table)
+        if written.values.count():
             if self.dated not in (None, dated):
                 cause = "dates are mixed with times that count from the start"
-                raise table.error(cause, column=mapping.columns["time"])
+                raise table.error(cause, column=self.mapping.columns["time"])
             self.dated = dated
-        if "x" not in mapping.columns:
-            parsed |= values.coordinates(mapping, table)
-        for name in MEASURES:
-            if column := mapping.columns.get(name):
-                parsed[name] = self._measure(table, name, column)
-        if "position_time" in mapping.columns:
-            (fixed, _), dated = values.times(mapping, table, "position_time")
-            if dated == self.dated:
-                heard = parsed["time"]
-                parsed[HEARD] = Parsed(heard.values)
-                # A position cannot be from long after the row that reports it.
-                fixed = fixed.set((fixed > heard.values + 60).fill_null(True), None)
-                parsed["time"] = Parsed(fixed.fill_null(heard.values), heard.bad)
-        return parsed
+        if "position_time" not in self.mapping.columns:
+            return {"time": written}
+        (fixed, _), dated = values.times(self.mapping, table, "position_time")
+        # A position cannot be from long after the row that reports it.
+        unusable = (fixed > written.values + 60).fill_null(True) | (dated != self.dated)
+        fixed = written.values.zip_with(unusable, fixed)
+        return {"time": Parsed(fixed, written.bad), HEARD: Parsed(written.values)}
 
-    def _measure(self, table: Table, name: str, column: str) -> Parsed:
-        kind = TRACK_WORDS.fields[name].quantity or ""
+    def _measure(self, table: Table, name: str) -> dict[str, Parsed]:
+        kind, column = TRACK_WORDS.fields[name].quantity or "", self.mapping.columns[name]
         (numbers, bad), unit = values.quantity(table, column, kind, self.mapping.units.get(name))
         if unit:
             self.mapping.units[name] = unit
         if name == "altitude" and bad is not None:
             bad = bad & ~table.raw_text(column).str.contains(GROUND).fill_null(False)
-        wild = ~numbers.is_between(*RANGES.get(name, (-1e9, 1e9)))
-        if wild.any():
-            row = wild.arg_true()[0]
-            self._notice(table, name, row, f"is not {values.WANTED.get(name, 'a possible value')}")
-            if name in "xy":
-                bad = wild.fill_null(False) if bad is None else bad | wild.fill_null(False)
-            numbers = numbers.set(wild.fill_null(False), None)
-        return Parsed(numbers, bad)
+        within = values.within(Parsed(numbers), *RANGES.get(name, (-1e9, 1e9)))
+        if within.bad is not None:
+            cause = f"is not {values.WANTED.get(name, 'a possible value')}"
+            self._notice(table, name, within.bad, cause)
+        return {MEASURES[name]: Parsed(within.values, bad)}
 
-    def _notice(self, table: Table, name: str, row: int, cause: str) -> None:
-        column = self.mapping.columns[name]
+    def _notice(self, table: Table, name: str, bad: pl.Series, cause: str) -> None:
+        column, row = self.mapping.columns[name], bad.arg_true()[0]
         where = f"{table.place(row)}, column {column!r}"
         text = f"{where}: {shown(table.frame[column][row])} {cause}; such values count as unknown."
         self.notices.setdefault(name, text)
 
-    def _described(self, table: Table) -> dict[str, pl.Series]:
-        """The id, the label and the cues. A cue that cannot be read is unknown, with a notice."""
-        found = {
-            "track": table.frame.select(pl.repeat(None, pl.len(), dtype=pl.Categorical)).to_series()
-        }
-        for name, column in self.mapping.columns.items():
-            if name in ("track", "label"):
-                found[name] = _trimmed(table.raw_text(column))
-            elif name == "on_ground" or name in cues.FIELDS:
-                if name == "on_ground":
-                    found[name], bad = table.parse_flags(column)
-                else:
-                    parse = partial(cues.parse_value, name)
-                    text = table.raw_text(column)
-                    found[name], bad = cells.by_distinct(text, parse, cues.dtype_of(name))
-                if bad is not None:
-                    self._notice(table, name, bad.arg_true()[0], f"is not {cues.expected(name)}")
-                    found[f"{name}_in_file"] = table.text(column).set(~bad, None)
-        return found
+    def _described(self, table: Table, name: str) -> dict[str, Parsed]:
+        """The id, the label or a cue. A cue that cannot be read is unknown, with a notice."""
+        column = self.mapping.columns[name]
+        if name in ("track", "label"):
+            return {name: Parsed(_trimmed(table.raw_text(column)))}
+        if name == "on_ground":
+            found, bad = table.parse_flags(column)
+        else:
+            parse = partial(cues.parse_value, name)
+            found, bad = cells.by_distinct(table.raw_text(column), parse, cues.dtype_of(name))
+        if bad is None:
+            return {name: Parsed(found)}
+        self._notice(table, name, bad, f"is not {cues.expected(name)}")
+        written = _trimmed(table.raw_text(column).set(~bad, None))
+        return {name: Parsed(found), f"{name}_in_file": Parsed(written)}
 
-    def _others(self, table: Table) -> dict[str, pl.Series]:
-        """The file's other columns, as numbers where they are such and nothing is lost by it."""
-        others = {}
-        for column in table.frame:
-            name = column.name
-            if name in self.mapping.columns.values() or column.null_count() == len(column):
-                continue
-            if column.dtype.is_float():
-                column = column.cast(pl.Float64).fill_nan(None)
-            elif not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
-                column = self._other_text(table, name)
-            taken = name in RESERVED or key(name) == "truth" or name.endswith("_in_file")
-            others[f"{name} (file)" if taken else name] = column
-        return others
+    def _other(self, table: Table, name: str) -> dict[str, Parsed]:
+        """Any other column, as numbers where it holds such and nothing is lost by it."""
+        column = table.frame[name]
+        if column.null_count() == len(column):
+            return {}
+        if column.dtype.is_float():
+            column = column.cast(pl.Float64).fill_nan(None)
+        elif not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
+            column = self._other_text(table, name)
+        taken = name in RESERVED or key(name) == "truth"
+        return {f"{name} (file)" if taken else name: Parsed(column)}
 
     def _other_text(self, table: Table, name: str) -> pl.Series:
         text = table.raw_text(name)
         if name not in self.text_columns:
             try:
                 coded = text.head(1000).str.contains(r"^\s*0[0-9]").any()
-                if not coded and table.is_numeric(name):
-                    return table.numbers(name)
+                if not coded and (numbers := table.all_numbers(name)) is not None:
+                    return numbers
             except NeedsInput:
                 pass  # Not worth a question: it stays as it was written.
             self.text_columns.add(name)
@@ -211,8 +211,9 @@ class _Reader:
     ) -> tuple[pl.DataFrame, pl.DataFrame]:
         checks: list[Check] = []
         cells_read = []
-        for name, (_, bad) in parsed.items():
+        for target, (_, bad) in parsed.items():
             if bad is not None:
+                name = FIELD_OF.get(target, target)
                 column = self.mapping.columns.get(name) or self.mapping.columns["position"]
                 cell = table.raw_text(column).str.slice(0, 60).fill_null("").set(~bad, None)
                 wanted = values.WANTED.get(name, "a number")
@@ -228,7 +229,8 @@ class _Reader:
         if frame["track"].has_nulls():
             frame, nameless = self._named(frame)
             rejected = pl.concat([rejected, nameless], how="diagonal_relaxed")
-        if not self.dated and is_clock(table.raw_text(mapping.columns["time"])):
+        clock = mapping.units.get("time") == "hhmmss"
+        if not self.dated and (clock or is_clock(table.raw_text(mapping.columns["time"]))):
             frame = frame.with_columns(time=values.past_midnight(frame["time"]))
         if self.layout.transponder and "iff" not in frame.columns:
             frame = frame.with_columns(iff=True)
@@ -236,6 +238,8 @@ class _Reader:
             frame = frame.with_columns(label="track")
         mapping.table = replace(table, frame=table.frame.head(20))
         frame, units = to_si(frame, mapping, self.layout, self.notices)
+        if "track" not in mapping.columns and mixes_targets(frame) and (doubt := self._doubt()):
+            raise doubt
         return Recording(
             format=table.format if self.layout is PLAIN else f"{self.layout.name} {table.format}",
             frame=frame,
@@ -243,7 +247,7 @@ class _Reader:
             units=units,
             rejected=rejected,
             columns=mapping.columns,
-            notices=list(self.notices.values()),
+            notices=sorted(self.notices.values()),
             line_word=table.line_word,
             surveillance=self.layout.transponder,
             local_ids="track" not in mapping.columns,
@@ -268,7 +272,7 @@ class _Reader:
         if "track_column" in self.mapping.table.answers or self.layout is not PLAIN:
             return None
         column = self.mapping.columns.get("track")
-        if column == "track":
+        if column == "track" or not (column or self.mapping.unused()):
             return None
         text = "The rows seem to mix several targets. Which column tells them apart?"
         choices = [
@@ -281,6 +285,8 @@ class _Reader:
 def _trimmed(text: pl.Series) -> pl.Series:
     coded = text.cast(pl.Categorical)
     distinct = coded.unique().cast(pl.String)
-    if distinct.str.contains(r"^\s|\s$|^$").any():
-        return text.str.strip_chars().replace("", None).cast(pl.Categorical)
-    return coded
+    return (
+        coded
+        if distinct.equals(cells.trimmed(distinct))
+        else cells.trimmed(text).cast(pl.Categorical)
+    )

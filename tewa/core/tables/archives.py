@@ -1,0 +1,100 @@
+"""Unpack gzip and zip within the limits."""
+
+import gzip
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from io import BufferedIOBase
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from tewa.core import limits
+from tewa.core.errors import InputError
+from tewa.core.limits import MEGABYTE
+from tewa.core.tables.files import ARCHIVES, GZIP, File, first_bytes, naming
+
+# Small files may pack as well as they like: they cannot do harm.
+HARMLESS_BYTES = 32 * MEGABYTE
+MAX_NESTING = 2
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+
+
+@contextmanager
+def contents(file: File) -> Iterator[list[File]]:
+    with TemporaryDirectory(prefix="tewa-") as folder:
+        with naming(file.name):
+            try:
+                files = _Unpacker(Path(folder), file.path.stat().st_size).unpack(file, 0)
+            except InputError:
+                raise
+            except DAMAGE as error:
+                raise InputError(f"the archive is damaged or cut short ({error})") from None
+            if not files:
+                raise InputError("the archive holds no files")
+        yield files if len(files) > 1 else [replace(files[0], name=file.name)]
+
+
+class _Unpacker:
+    def __init__(self, folder: Path, packed_bytes: int) -> None:
+        self.folder = folder
+        self.packed_bytes = packed_bytes
+        self.bytes = 0
+        self.files = 0
+
+    def unpack(self, file: File, depth: int) -> list[File]:
+        start = first_bytes(file.path)
+        if not start.startswith(ARCHIVES):
+            return [file]
+        if depth > MAX_NESTING:
+            raise InputError("archives are nested too deeply")
+        if start.startswith(GZIP):
+            with gzip.open(file.path) as packed:
+                return self.unpack(self._copy(packed, file.name), depth + 1)
+        with zipfile.ZipFile(file.path) as archive:
+            return self._unzip(archive, file, depth)
+
+    def _unzip(self, archive: zipfile.ZipFile, file: File, depth: int) -> list[File]:
+        members = {info.filename: info for info in archive.infolist()}
+        limits.check("files", self.files + len(members))
+        size = sum(info.file_size for info in archive.infolist())
+        check_unpacked(self.bytes + size, self.packed_bytes)
+        if "xl/workbook.xml" in members:
+            limits.check("document_mb", size / MEGABYTE)
+            return [replace(file, kind="xlsx")]
+        if "mimetype" in members or "[Content_Types].xml" in members:
+            raise InputError("this kind of office document is not read; save it as xlsx")
+        found = []
+        for name in sorted(filter(_is_content, members)):
+            if members[name].flag_bits & 1:
+                raise InputError("the archive is protected by a password")
+            # Other methods cannot be stopped part of the way through a block.
+            if members[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError("the zip uses an unusual compression; zip it again")
+            with archive.open(name) as member:
+                found += self.unpack(self._copy(member, f"{file.name}/{name}"), depth + 1)
+        return found
+
+    def _copy(self, stream: IO[bytes] | BufferedIOBase, name: str) -> File:
+        # Members are numbered, so that no name in an archive decides where anything is written.
+        self.files += 1
+        path = self.folder / str(self.files)
+        with path.open("wb") as out:
+            while piece := stream.read(MEGABYTE):
+                self.bytes += len(piece)
+                check_unpacked(self.bytes, self.packed_bytes)
+                out.write(piece)
+        return File(path, name)
+
+
+def check_unpacked(size: int, packed_size: int) -> None:
+    limits.check("unpacked_mb", size / MEGABYTE)
+    if size > HARMLESS_BYTES:
+        limits.check("packing_ratio", size / packed_size)
+
+
+def _is_content(name: str) -> bool:
+    path = PurePosixPath(name)
+    return not (name.endswith("/") or path.name.startswith(".") or "__MACOSX" in path.parts)
