@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tewa.core.engines.base import Json
-from tewa.knowledge.outline import SEPARATOR, Entry
+from tewa.knowledge.outline import SEPARATOR, Entry, headings
 
 Pair = tuple[Entry | None, Entry | None]
 
@@ -20,11 +20,12 @@ class Difference(NamedTuple):
 
 
 def differences(before: Json, after: Json) -> list[Difference]:
-    return list(between(Entry(before), Entry(after)))
+    # Under other headings, the same numbers are other cells.
+    return list(between(Entry(before), Entry(after), headings(before) == headings(after)))
 
 
-def between(old: Entry | None, new: Entry | None) -> Iterator[Difference]:
-    if old and new and old.value == new.value:
+def between(old: Entry | None, new: Entry | None, skip_equal: bool = True) -> Iterator[Difference]:
+    if skip_equal and old and new and old.value == new.value:
         return
     was, now = (side.value if side and side.is_cell else None for side in (old, new))
     if was != now and not (was in (None, []) and now in (None, [])):
@@ -35,7 +36,7 @@ def between(old: Entry | None, new: Entry | None) -> Iterator[Difference]:
     if new and isinstance(new.value, list):
         yield from _reordering(new, pairs)
     for pair in pairs:
-        yield from between(*pair)
+        yield from between(*pair, skip_equal)
 
 
 def _branches(entry: Entry | None) -> list[Entry]:

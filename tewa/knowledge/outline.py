@@ -12,6 +12,8 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from tewa.core.engines.base import Json
+
 SEPARATOR = " › "
 NAMING_FIELDS = ("name", "slug", "feature", "type", "input", "variable")
 # Containers that add nothing to the names of what they hold.
@@ -75,7 +77,7 @@ class Entry:
         owner = self.parent
         if self.step != "table" or not owner or not owner.parent:
             return None
-        parents, peers = owner.value.get("parents"), owner.parent.value
+        parents, peers = owner.value.get("parents", []), owner.parent.value
         if not _is_words(parents) or not isinstance(peers, list):
             return None
         states = {str(p.get("name")): p.get("states") for p in peers if isinstance(p, dict)}
@@ -91,6 +93,15 @@ def locate(document: Any, path: Sequence[str | int]) -> Entry:
     for step in path:
         entry = next((child for child in entry.children() if child.step == step), entry)
     return entry
+
+
+def headings(document: Json) -> list[Any]:
+    """All that gives the numbers of a document's tables their meaning."""
+    lists = [value for value in document.values() if isinstance(value, list)]
+    owners = [
+        part for parts in lists for part in parts if isinstance(part, dict) and "table" in part
+    ]
+    return [_names(document.get("levels")), [(o.get("states"), o.get("parents")) for o in owners]]
 
 
 def _names(parts: Any) -> list[str] | None:

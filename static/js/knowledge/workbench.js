@@ -33,12 +33,22 @@ function draw() {
   const place = focused && twins(focused).indexOf(focused);
   const scrolled = [...sheet.querySelectorAll(".cells-frame")].map((frame) => [frame.dataset.path, frame.scrollLeft, frame.scrollTop]);
   for (const chart of sheet.querySelectorAll(".js-plotly-plot")) Plotly.purge(chart);
-  fill(sheet, tabs(), !session.editable && faults, TABS[tab][1](session.root));
+  fill(sheet, tabs(), !session.editable && faults, tabContent());
   mark(sheet, session.preview);
   for (const [path, left, top] of scrolled) elementFor(sheet, JSON.parse(path))?.scrollTo(left, top);
   const again = focused && (twins(focused)[place] ?? sheet.querySelector(".segmented > [aria-pressed=true]"));
   if (again) again.focus({ preventScroll: true });
   if (again && again.matches("input.number, input.name")) again.select();
+}
+
+// A draft that a script saved can have any shape. Its faults are listed all the same.
+function tabContent() {
+  try {
+    return TABS[tab][1](session.root);
+  } catch (error) {
+    console.error(error);
+    return el("p", { class: "notice error" }, "This part of the document is too malformed to be shown as tables. Export the draft to mend it.");
+  }
 }
 
 // The elements that could be taken for this one after a redraw.

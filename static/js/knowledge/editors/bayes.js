@@ -9,7 +9,8 @@ import { addArc, combination, nodeNamed, removeArc, removeNode, renameNode, rowC
 import { uniform } from "../parts/numbers.js";
 
 // A larger network opens on the selected node and its neighbours.
-const DRAWN_WHOLE = 24;
+const DRAWN_WHOLE = 40;
+const TABLE_SHOWN = 320;
 const MOST_CELLS = 200_000;
 
 export default function edit(root) {
@@ -17,7 +18,10 @@ export default function edit(root) {
   const { view } = root.session;
   if (!nodeNamed(nodes, view.node)) view.node = (nodeNamed(nodes, threat.node) ?? nodes[0]).name;
   const node = root.at("nodes", namesOf(nodes).indexOf(view.node));
-  return [threatCard(root), graphCard(root, node.value), tableCard(node), statesCard(node)];
+  const own = tableCard(node);
+  if (view.clicked) queueMicrotask(() => showTop(own));
+  view.clicked = false;
+  return [threatCard(root), graphCard(root, node.value), own, statesCard(node)];
 }
 
 export function reveal(session, [field, index]) {
@@ -25,8 +29,14 @@ export function reveal(session, [field, index]) {
 }
 
 function select(session, name) {
-  session.view.node = name;
+  Object.assign(session.view, { node: name, clicked: true });
   session.redraw();
+}
+
+// Scrolls just far enough to show that the table under the graph has changed.
+function showTop(element) {
+  const short = element.getBoundingClientRect().top + TABLE_SHOWN - window.innerHeight;
+  if (short > 0) window.scrollBy({ top: short });
 }
 
 function threatCard(root) {
@@ -92,7 +102,7 @@ function tableCard(node) {
   const about = settings(
     session.editable && captioned("Name", name(node.at("name"), "Name of the node", namesOf(nodes), rename)),
     captioned("Parents", several(node.at("parents"), "parents", others, { add, remove: (parent) => removeArc(nodes, parent, own) })),
-    (session.editable || own.description) && captioned("Note", text(node.at("description"), "Note on the node")),
+    (session.editable || own.description) && captioned("Note", text(node.at("description"), "Note on the node", { rows: 2 })),
   );
   const remove = action(session, "Remove node", () => removeNode(nodes, own), { class: "small danger", disabled: nodes.length < 2 });
   return card(own.name, { ref: node, tools: [csvTools(session, own.name), remove] }, about, table(node));

@@ -13,7 +13,7 @@ export default function edit(root) {
   };
   return [
     platformsCard(root.at("platforms")),
-    card("Reach", { help: "Capability is lethality times reach. The curve is over weapon ranges: 1 is the edge of the envelope." }, response(root.at("reach"), "reach", "Weapon ranges", "Reach")),
+    card("Reach", { help: "Capability is lethality times reach. The curve is over weapon ranges: 1 is the edge of the envelope." }, response(root.at("reach"), "reach", "In weapon ranges", "Reach")),
     cards(root.at("intent"), { noun: "intent curve", blank }, describeIntent),
   ];
 }

@@ -28,7 +28,7 @@ export default function edit(root) {
     });
     return shown;
   };
-  const names = offered.map(({ slug, name }) => [slug, `${name} (${slug})`]);
+  const names = offered.map(({ slug, name }) => [slug, `${slug}: ${name}`]);
   const columns = [
     { head: "Knowledge base", cell: (member) => choice(member.at("slug"), `Member ${member.key + 1}`, names, (slug) => repin(member, slug)) },
     { head: "Version", cell: version },

@@ -49,12 +49,12 @@ function rulesCard(rules) {
   const { variables } = session.document;
   const newClause = () => ({ variable: variables[0].name, states: variables[0].states.slice(0, 1) });
   const premise = (rule) =>
-    inline(rule.at("when"), { noun: `condition of rule ${rule.key + 1}:`, least: 0, none: "always", blank: newClause }, (each) => [
+    inline(rule.at("when"), { noun: `condition of rule ${rule.key + 1}`, more: "condition", least: 0, none: "always", blank: newClause }, (each) => [
       el("span", { class: "joint" }, each.key ? "and" : "if"),
       clause(each, `rule ${rule.key + 1}, condition ${each.key + 1}`),
     ]);
   const masses = (rule) =>
-    inline(rule.at("then"), { noun: `conclusion of rule ${rule.key + 1}:`, blank: () => newMass(session, rule.value.variable) }, (mass) => {
+    inline(rule.at("then"), { noun: `conclusion of rule ${rule.key + 1}`, more: "conclusion", blank: () => newMass(session, rule.value.variable) }, (mass) => {
       const which = `rule ${rule.key + 1}, conclusion ${mass.key + 1}`;
       return [number(mass.at("confidence"), `Confidence of ${which}`, { share: true }), stateChips(mass, `states of ${which}`, rule.value.variable)];
     });
@@ -80,7 +80,7 @@ function variablesCard(variables) {
       const [gone] = own.splice(index, 1);
       for (const set of sets()) set.states = set.states.filter((state) => state !== gone);
     };
-    const list = { noun: `state of ${title}:`, least: 2, across: true, remove, blank: () => freeName("state", own) };
+    const list = { noun: `state of ${title}`, more: "state", least: 2, across: true, remove, blank: () => freeName("state", own) };
     return inline(variable.at("states"), list, (state) => name(state, `State ${state.key + 1} of ${title}`, own, renameState));
   };
   const columns = [

@@ -31,7 +31,7 @@ function rulesCard(root) {
   const newClause = (input = inputs[0]) => ({ input: input.name, term: input.terms[0].name, negated: false });
   const inputNamed = (name) => inputs.find((input) => input.name === name);
   const premise = (rule) =>
-    inline(rule.at("when"), { noun: `condition of rule ${rule.key + 1}:`, blank: newClause }, (clause) => {
+    inline(rule.at("when"), { noun: `condition of rule ${rule.key + 1}`, more: "condition", blank: newClause }, (clause) => {
       const which = `rule ${rule.key + 1}, condition ${clause.key + 1}`;
       return [
         el("span", { class: "joint" }, clause.key === 1 ? choice(rule.at("connective"), `Connective of rule ${rule.key + 1}`, ["and", "or"]) : clause.key ? rule.value.connective : "if"),

@@ -17,7 +17,7 @@ export default function edit(root) {
   const of = (rule) => `rule ${rule.key + 1}`;
   const columns = [
     placeColumn,
-    { head: "Conditions", cell: (rule) => inline(rule.at("when"), { noun: `condition of ${of(rule)}:`, blank: blankCondition }, (each) => condition(each, of(rule))) },
+    { head: "Conditions", cell: (rule) => inline(rule.at("when"), { noun: `condition of ${of(rule)}`, more: "condition", blank: blankCondition }, (each) => condition(each, of(rule))) },
     ...Object.entries(OUTCOME).map(([field, head]) => numberColumn(head, field, of, { share: field === "probability" })),
     { head: "Learned from", kind: "num", cell: (rule) => support(rule.value) },
   ];

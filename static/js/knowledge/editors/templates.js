@@ -31,13 +31,13 @@ function baselineCard(root) {
     el("h3", {}, title),
     settings(session.feature(feature).levels.map((level) => captioned(level, number(root.at(field, level), `${title}: ${level}`)))),
   ];
-  return card("Baseline", {},
-    ruleTable(root.at("templates"), "Templates", columns, { noun: "template", blank }),
+  const adjustments = el("div", { class: "stack tight" },
     byLevel("What identity adds", "identities", "identity"),
     byLevel("Where the exception score starts", "tolerance", "climate"),
     el("h3", {}, "Scale"),
     settings([0, 1].map((end) => captioned(`Rating for threat ${end}`, number(root.at("scale", end), `Rating for threat ${end}`)))),
   );
+  return card("Baseline", {}, el("div", { class: "beside" }, ruleTable(root.at("templates"), "Templates", columns, { noun: "template", blank }), adjustments));
 }
 
 function describeCue(cue, { templates, cues }) {

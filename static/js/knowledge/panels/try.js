@@ -45,7 +45,8 @@ export class TryPanel {
 
   #drawFields() {
     this.#effects = new Map(this.#inputs.map((name) => [name, el("span")]));
-    fill(this.#fields, this.#inputs.map((name, index) => {
+    const place = (name) => this.session.features.findIndex((feature) => feature.name === name);
+    fill(this.#fields, this.#inputs.toSorted((a, b) => place(a) - place(b)).map((name, index) => {
       const feature = this.session.feature(name);
       const id = `try-${index}`;
       return [el("label", { for: id }, featureLabel(feature)), this.#control(feature, id), this.#effects.get(name)];

@@ -4,6 +4,11 @@ import { el } from "../../lib/dom.js";
 import { isNumber, round } from "./numbers.js";
 import { numberColumn, ruleTable } from "./rules.js";
 
+// Plotly is large, so only an editor that imports this module waits for it.
+await new Promise((onload, onerror) => {
+  document.head.append(el("script", { src: document.getElementById("workbench").dataset.plotly, onload, onerror }));
+});
+
 // `lines()` gives [{name, x, y}], with y from 0 to 1.
 export function plot(session, label, axis, lines, style) {
   const chart = el("div", { class: "chart curve", role: "img", "aria-label": label });

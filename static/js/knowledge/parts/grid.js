@@ -23,7 +23,7 @@ export function grid(ref, label, columns) {
     { class: "cells", onkeydown: move, onpaste: (event) => paste(session, event) },
     el("thead", {}, el("tr", {}, columns.map((column) => el("th", { scope: "col", class: column.kind }, heading(column))))),
     el("tbody", {}, rows.map((item) => el("tr", at(item), columns.map((column) => cell(column, item))))),
-    columns.some(({ foot }) => foot) && el("tfoot", {}, el("tr", {}, columns.map(({ foot, kind }) => el("td", { class: kind }, foot)))),
+    columns.some(({ foot }) => foot) && el("tfoot", {}, el("tr", {}, columns.map(({ foot, kind }, index) => el("td", { class: kind }, index ? foot : "Sum")))),
   );
   const frame = el("div", { class: "table-wrap cells-frame", role: "group", "aria-label": label, tabindex: 0, ...at(ref) }, table);
   return [frame, last > 0 && pager(ref, page, last)];

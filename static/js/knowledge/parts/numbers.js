@@ -17,7 +17,7 @@ export function parseNumber(text) {
 export const isNumber = (value) => typeof value === "number";
 export const round = (value, digits = 12) => Number(value.toPrecision(digits));
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);
-export const showNumber = (value) => (isNumber(value) ? String(round(value, 8)) : (value ?? ""));
+export const showNumber = (value) => (isNumber(value) ? String(round(value, Math.abs(value) < 1 ? 7 : 12)) : (value ?? ""));
 export const uniform = (count) => Array(count).fill(round(1 / count));
 
 // Scaled to sum to 1. A row with a typing error is left as it is, and one of zeros is spread evenly.

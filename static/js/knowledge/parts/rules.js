@@ -10,7 +10,7 @@ function itemTools(item, { noun, least = 1, ordered = false, remove, swap }) {
   const items = item.parent;
   remove ??= () => items.value.splice(index, 1);
   swap ??= (a, b) => items.put(items.value.with(a, items.value[b]).with(b, items.value[a]));
-  const which = `${noun} ${item.value?.name ?? (typeof item.value === "string" ? item.value : index + 1)}`;
+  const which = `${noun}: ${item.value?.name ?? (typeof item.value === "string" ? item.value : index + 1)}`;
   return [
     ordered && tool(session, "↑", `Move ${which} up`, () => swap(index, index - 1), index === 0),
     ordered && tool(session, "↓", `Move ${which} down`, () => swap(index, index + 1), index === items.value.length - 1),
@@ -36,10 +36,10 @@ export function cards(ref, list, describe) {
   return [each, ref.session.editable && el("div", {}, adder(ref, list))];
 }
 
-// Several values in one cell, such as the clauses of a rule.
+// Several values in one cell, such as the clauses of a rule. `list.more` is the word for one more.
 export function inline(ref, list, describe) {
   const line = (item) => el("div", { class: "clause" }, describe(item), item.parent.value.length > (list.least ?? 1) && itemTools(item, list));
-  const add = tool(ref.session, "+", `Add ${list.noun}`, () => ref.value.push(list.blank()));
+  const add = tool(ref.session, `+ ${list.more}`, `Add ${list.noun}`, () => ref.value.push(list.blank()));
   const lines = ref.items.length ? ref.items.map(line) : [el("div", { class: "clause muted" }, list.none)];
   if (add) lines.at(-1).append(add);
   return el("div", { class: list.across ? "clauses across" : "clauses" }, lines);
