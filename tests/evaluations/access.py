@@ -1,11 +1,13 @@
 from tests.evaluations.support import evaluated
 from tests.support.access import ADMINS, ANALYSTS, AUDITORS, SIGNED_IN, Row
 from tewa.evaluations import services
+from tewa.evaluations.comparison.services import add_ranking
 
 
 def rows(cast):
     evaluation = evaluated(cast.analyst, slugs=["standard"])
     note = services.add_note(cast.analyst, evaluation, at="10", text="Seen")
+    ranking = add_ranking(cast.analyst, evaluation, at="10", tracks=["VIPER", "LINER"])
     one, target = {"pk": evaluation.pk}, {"track": "VIPER"}
     questions = ("ranking", "picture", "curve", "path", "explanation", "change", "what-if")
     files = ("events", "export-ranking", "export-scores", "report")
@@ -25,4 +27,10 @@ def rows(cast):
         *(Row(f"api:evaluation-{n}", one, data=target, GET=SIGNED_IN) for n in questions + files),
         Row("api:evaluation-notes", one, GET=SIGNED_IN, POST=ANALYSTS),
         Row("api:evaluation-note", {**one, "note": note.pk}, DELETE=ANALYSTS),
+        *(Row(f"evaluations:{name}", one, GET=SIGNED_IN) for name in ("compare", "quality")),
+        Row("evaluations:analysts", one, GET=SIGNED_IN, POST=ANALYSTS),
+        Row("evaluations:unrank", {**one, "ranking": ranking.pk}, POST=ANALYSTS),
+        *(Row(f"api:evaluation-{name}", one, GET=SIGNED_IN) for name in ("comparison", "quality")),
+        Row("api:evaluation-analyst-rankings", one, GET=SIGNED_IN, POST=ANALYSTS),
+        Row("api:evaluation-analyst-ranking", {**one, "ranking": ranking.pk}, DELETE=ANALYSTS),
     ]

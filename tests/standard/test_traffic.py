@@ -89,7 +89,8 @@ def test_a_hostile_bomber_far_off_and_leaving_and_a_friendly_fighter_coming_home
 def test_in_the_demo_the_fighter_rises_twice_and_ends_with_the_bomber_above_the_airliners(slug):
     paper = demo("johansson-falkman")
     threats = scored(paper.tracks, paper.assets, dict.fromkeys(["standard", slug]))
-    rows = threats.rows_of("Fighter")
+    fighter = threats.targets["track"].index_of("Fighter")
+    rows = slice(*threats.bounds[fighter : fighter + 2])
     before, turned, cruising, fast = np.interp(
         [62, 90, 112, 140], threats.time[rows], threats.values(slug)[rows]
     )

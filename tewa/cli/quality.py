@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tewa.cli.simulate import add_exercise_options, settings_from
 from tewa.cli.track_options import add_track_options, options_from, print_notices
-from tewa.core.analysis.measures import MEASURES, Measure
-from tewa.core.analysis.quality import Quality, census, judge
+from tewa.core.analysis.measures import MEASURES, Measure, Quality
+from tewa.core.analysis.quality import judge
 from tewa.core.analysis.threats import Threats
 from tewa.core.engines import shipped_slugs
 from tewa.core.errors import InputError
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> None:
     pieces = score(tracks, assets, engines, climate=arguments.climate)
     threats = Threats.of(pieces, names, assets, tracks.gap_s)
     qualities = [judge(threats, name) for name in names]
-    counts = ", ".join(f"{name} {count:,}" for name, count in census(threats).items())
+    counts = ", ".join(f"{name} {count:,}" for name, count in threats.census().items())
     print(f"Targets: {counts}. In brackets: 95% intervals from resampling targets.")
     for measures in (MEASURES[:_FIRST_TABLE], MEASURES[_FIRST_TABLE:]):
         print(f"\n{_markdown(qualities, measures)}")

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from tewa.accounts.models import User
 from tewa.core.tracks.base import Asset
+from tewa.evaluations.comparison.models import AnalystRanking as AnalystRanking
 from tewa.jobs.models import Job
 from tewa.knowledge.models import Version
 from tewa.scenarios.models import ASSET_FIELDS, Scenario, TrackData

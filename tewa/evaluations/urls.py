@@ -1,6 +1,7 @@
 from django.urls import path
 
 from tewa.evaluations import views
+from tewa.evaluations.comparison import urls as comparison
 
 app_name = "evaluations"
 urlpatterns = [
@@ -14,4 +15,5 @@ urlpatterns = [
     path("evaluations/<int:pk>/unarchive/", views.archive, {"archived": False}, name="unarchive"),
     path("evaluations/<int:pk>/purge/", views.purge, name="purge"),
     path("evaluations/<int:pk>/recompute/", views.recompute, name="recompute"),
+    *comparison.urlpatterns,
 ]

@@ -1,8 +1,46 @@
-"""The columns of the quality table, as the manual, the command and the page show them."""
+"""What judging a method gives, and the columns in which the command and the page show it."""
 
 from dataclasses import dataclass
 
-from tewa.core.analysis.quality import IN_TIME_S, Estimate, Quality
+IN_TIME_S = 60
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """With its 95% interval, from resampling targets. None where there are too few of them."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Quality:
+    name: str
+    auc: Estimate
+    average_precision: Estimate
+    brier: Estimate
+    warned_in_time: Estimate
+    # The median over all attackers; a miss gave 0 s.
+    warning_s: Estimate
+    harmless_high: Estimate
+    false_alarms_per_hour: Estimate
+    feints_high: Estimate
+    top_changes_per_minute: float | None
+    unscored: int
+
+
+@dataclass(frozen=True)
+class Curve:
+    x: list[float]
+    y: list[float]
+
+
+@dataclass(frozen=True)
+class Curves:
+    roc: Curve
+    precision_recall: Curve
+    calibration: Curve
 
 
 @dataclass(frozen=True)

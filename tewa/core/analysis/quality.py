@@ -5,7 +5,6 @@ counts as 0, so an attacker with none is a miss. Targets with no truth, such as 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import bootstrap, rankdata
@@ -13,13 +12,13 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from tewa.core.analysis.comparison import known
+from tewa.core.analysis.measures import IN_TIME_S, Curve, Curves, Estimate, Quality
 from tewa.core.analysis.ranking import ranked
 from tewa.core.analysis.threats import ROUNDING_S, Threats
 from tewa.core.arrays import Bools, Floats, Ints
 from tewa.core.errors import InputError
 from tewa.core.levels import HIGH_FROM
 
-IN_TIME_S = 60
 _RESAMPLES = 500
 _CALIBRATION_BINS = 10
 _CURVE_POINTS = 400
@@ -27,50 +26,8 @@ _CURVE_POINTS = 400
 _MAX_LIST_ROWS = 5_000_000
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """With its 95% interval, from resampling targets. None where there are too few of them."""
-
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
-
-
-@dataclass(frozen=True)
-class Quality:
-    name: str
-    auc: Estimate
-    average_precision: Estimate
-    brier: Estimate
-    warned_in_time: Estimate
-    # The median over all attackers; a miss gave 0 s.
-    warning_s: Estimate
-    harmless_high: Estimate
-    false_alarms_per_hour: Estimate
-    feints_high: Estimate
-    top_changes_per_minute: float | None
-    unscored: int
-
-
-@dataclass(frozen=True)
-class Curve:
-    x: list[float]
-    y: list[float]
-
-
-@dataclass(frozen=True)
-class Curves:
-    roc: Curve
-    precision_recall: Curve
-    calibration: Curve
-
-
-def census(threats: Threats) -> dict[str, int]:
-    return {name: len(each) for name, each in _groups(threats).items()}
-
-
 def judge(threats: Threats, name: str) -> Quality:
-    attackers, harmless, feints = _groups(threats).values()
+    attackers, harmless, feints = threats.groups().values()
     if not len(attackers) + len(harmless):
         raise InputError("no target has a truth, so there is nothing to judge by")
     peaks = threats.peaks(name)
@@ -97,7 +54,7 @@ def judge(threats: Threats, name: str) -> Quality:
 
 def curves(threats: Threats, name: str) -> Curves | None:
     """None unless there are both attackers and harmless targets."""
-    attackers, harmless, _ = _groups(threats).values()
+    attackers, harmless, _ = threats.groups().values()
     if not (len(attackers) and len(harmless)):
         return None
     truth = np.repeat([1, 0], [len(attackers), len(harmless)])
@@ -139,12 +96,6 @@ def top_changes_per_minute(threats: Threats, name: str) -> float | None:
     leaders = ranked(threats.standings(name, rows[tied]).with_columns(moment=moments[tied]))
     top = leaders.unique("moment", keep="first").sort("moment")["track"]
     return float((top != top.shift()).sum() / (len(distinct) * step_s / 60))
-
-
-def _groups(threats: Threats) -> dict[str, Ints]:
-    truth = threats.targets["truth"].to_numpy()
-    chosen = {"attackers": truth == 1, "harmless": truth == 0, "feints": np.isnan(truth)}
-    return {name: np.flatnonzero(each) for name, each in chosen.items()}
 
 
 def _high(threats: Threats, name: str) -> Bools:

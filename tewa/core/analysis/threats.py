@@ -68,11 +68,14 @@ class Threats:
     def targets_of(self, rows: Ints) -> Ints:
         return np.searchsorted(self.bounds, rows, "right") - 1
 
-    def rows_of(self, track: str) -> slice:
-        target = self.targets["track"].index_of(track)
-        if target is None:
-            raise InputError(f"there is no target {track!r}", place="track")
-        return slice(int(self.bounds[target]), int(self.bounds[target + 1]))
+    def groups(self) -> dict[str, Ints]:
+        """The targets whose truth is 1, is 0, and is not given."""
+        truth = self.targets["truth"].to_numpy()
+        chosen = {"attackers": truth == 1, "harmless": truth == 0, "feints": np.isnan(truth)}
+        return {name: np.flatnonzero(each) for name, each in chosen.items()}
+
+    def census(self) -> dict[str, int]:
+        return {name: len(each) for name, each in self.groups().items()}
 
     def rows_at(self, time: float) -> Ints:
         """Each target's latest report, unless that is older than the gap."""

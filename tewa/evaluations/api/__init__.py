@@ -2,6 +2,7 @@ from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from tewa.evaluations.api import downloads, evaluations, notes, questions
+from tewa.evaluations.comparison import api as comparison
 
 _router = SimpleRouter(use_regex_path=False)
 _router.register("evaluations", evaluations.Evaluations, "evaluation")
@@ -23,6 +24,7 @@ _OF_ONE = {
 
 urlpatterns = [
     *_router.urls,
+    *comparison.urlpatterns,
     *(
         path(
             f"evaluations/<int:pk>/{end}/",

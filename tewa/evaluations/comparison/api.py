@@ -1,0 +1,155 @@
+"""Comparison, quality and analysts' rankings in the REST API."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from tewa.accounts.roles import Right, user_of
+from tewa.core.analysis.comparison import (
+    Agreement,
+    Difference,
+    Ranks,
+    agreement_with,
+    compare_threats,
+)
+from tewa.core.analysis.measures import Curves, Quality
+from tewa.evaluations.api.base import DataclassRenderer, schema_of
+from tewa.evaluations.api.queries import TIME
+from tewa.evaluations.api.questions import Page
+from tewa.evaluations.comparison import services
+from tewa.evaluations.comparison.methods import Method
+from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
+from tewa.evaluations.comparison.queries import Chosen, Compared, asked
+from tewa.evaluations.models import Evaluation
+from tewa.site.pagination import Pages
+
+_PAGING = [OpenApiParameter("page", int), OpenApiParameter("page_size", int)]
+
+
+@dataclass(frozen=True)
+class ComparisonPage(Page):
+    methods: list[Method]
+    agreement: list[Agreement]
+    differences: list[Difference]
+    results: list[Ranks]
+
+
+@dataclass(frozen=True)
+class Judged:
+    method: Method
+    measures: Quality
+    curves: Curves | None
+
+
+@dataclass(frozen=True)
+class QualityReport:
+    targets: dict[str, int]
+    results: list[Judged]
+
+
+@dataclass(frozen=True)
+class Recorded:
+    id: int
+    time: float
+    tracks: list[str]
+    author: str
+    created: datetime
+    agreement: list[Agreement]
+
+
+@dataclass(frozen=True)
+class RecordedPage(Page):
+    results: list[Recorded]
+
+
+class NewRankingSerializer(serializers.Serializer[Any]):
+    at = serializers.CharField(help_text=TIME)
+    tracks = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        max_length=MAX_RANKED,
+        help_text="Targets' ids, the most threatening first.",
+    )
+
+
+def _paged(request: Request, rows: Any) -> tuple[tuple[int, str | None, str | None], list[Any]]:
+    pages = Pages()
+    shown = pages.paginate_queryset(rows, request) or []
+    assert pages.page is not None
+    return (pages.page.paginator.count, pages.get_next_link(), pages.get_previous_link()), shown
+
+
+class _Dataclasses(APIView):
+    renderer_classes = [DataclassRenderer]
+
+
+class Compare(_Dataclasses):
+    @extend_schema(parameters=[Compared, *_PAGING], responses={200: schema_of(ComparisonPage)})
+    def get(self, request: Request, pk: int) -> Response:
+        """Ranks side by side, in the order of `methods`; how they agree, and where they differ."""
+        query = asked(request, pk)
+        found = compare_threats(query.selection.threats, query.at, query.top)
+        links, ranks = _paged(request, found.targets)
+        methods = list(query.selection.methods)
+        return Response(ComparisonPage(*links, methods, found.agreement, found.differences, ranks))
+
+
+class Judge(_Dataclasses):
+    @extend_schema(parameters=[Chosen], responses={200: schema_of(QualityReport)})
+    def get(self, request: Request, pk: int) -> Response:
+        """Each method against the truth. 400 if no target has one."""
+        selection = asked(request, pk).selection
+        pairs = zip(selection.methods, selection.judged, strict=True)
+        results = [Judged(method, *judged) for method, judged in pairs]
+        return Response(QualityReport(selection.threats.census(), results))
+
+
+class Rankings(_Dataclasses):
+    @extend_schema(parameters=[Chosen, *_PAGING], responses={200: schema_of(RecordedPage)})
+    def get(self, request: Request, pk: int) -> Response:
+        """Analysts' own rankings of these tracks, each with every method's agreement."""
+        query = asked(request, pk)
+        links, shown = _paged(request, AnalystRanking.objects.filter(data=query.evaluation.data))
+        threats = query.selection.threats
+        results = [_recorded(r, agreement_with(threats, r.tracks, r.time)) for r in shown]
+        return Response(RecordedPage(*links, results))
+
+    @extend_schema(request=NewRankingSerializer, responses={201: schema_of(Recorded)})
+    def post(self, request: Request, pk: int) -> Response:
+        user, query = user_of(request, Right.ANALYSE), asked(request, pk)
+        given, threats = NewRankingSerializer(data=request.data), query.selection.threats
+        given.is_valid(raise_exception=True)
+        new = services.add_ranking(user, query.evaluation, **given.validated_data)
+        return Response(_recorded(new, agreement_with(threats, new.tracks, new.time)), 201)
+
+
+class OneRanking(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int, ranking: int) -> Response:
+        """Analysts remove their own rankings, and admins anybody's."""
+        user, evaluation = user_of(request, Right.ANALYSE), get_object_or_404(Evaluation, pk=pk)
+        found = get_object_or_404(AnalystRanking, data=evaluation.data_id, pk=ranking)
+        services.remove_ranking(user, found)
+        return Response(status=204)
+
+
+def _recorded(each: AnalystRanking, agreement: list[Agreement]) -> Recorded:
+    return Recorded(each.pk, each.time, each.tracks, each.author_name, each.created, agreement)
+
+
+urlpatterns = [
+    path(f"evaluations/<int:pk>/{end}/", view.as_view(), name=f"evaluation-{name}")
+    for end, view, name in (
+        ("comparison", Compare, "comparison"),
+        ("quality", Judge, "quality"),
+        ("analyst-rankings", Rankings, "analyst-rankings"),
+        ("analyst-rankings/<int:ranking>", OneRanking, "analyst-ranking"),
+    )
+]
