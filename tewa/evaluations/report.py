@@ -23,7 +23,7 @@ from tewa.paths import STATIC
 LISTED = 25
 CHARTED = 6
 EXPLAINED = 3
-EVENTS = 60
+EVENTS = 40
 HEAT_ASSETS = 12
 _STYLES = ("tokens", "base", "parts", "evaluations-report")
 

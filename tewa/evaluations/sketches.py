@@ -14,8 +14,8 @@ from tewa.core.results import drawing
 from tewa.core.results.lens import Lens
 from tewa.evaluations.templatetags.evaluations import UNITS
 
-WIDTH, CURVES_HEIGHT, PLAN_HEIGHT = 720, 220, 380
-LABELLED = 10
+WIDTH, CURVES_HEIGHT, PLAN_HEIGHT = 720, 220, 440
+LABELLED = 25
 _DASHES = ("", "7 3", "2 3", "9 3 2 3", "4 4", "12 4")
 _TICK_STEPS = (1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 86_400)
 
@@ -64,7 +64,7 @@ def plan(lens: Lens, listing: pl.DataFrame, units: str) -> dict[str, Any]:
     sites, targets = metres(*asset_axes), metres(picture.east, picture.north)
     both = np.hstack([sites, targets])
     middle, size = (both.max(axis=1) + both.min(axis=1)) / 2, np.maximum(np.ptp(both, axis=1), 3e4)
-    scale = float((np.array([WIDTH, PLAN_HEIGHT]) / size).min()) / 1.25
+    scale = float((np.array([WIDTH, PLAN_HEIGHT]) / size).min()) / 1.15
 
     def pixels(points: Floats) -> Floats:
         placed: Floats = (points - middle[:, None]) * [[scale], [-scale]] + [
@@ -76,17 +76,18 @@ def plan(lens: Lens, listing: pl.DataFrame, units: str) -> dict[str, Any]:
     symbol, unit_m = UNITS[units]["distance"]
     bar = float(10 ** np.floor(np.log10(200 / scale / unit_m)))
     trails = zip(picture.trail_east, picture.trail_north, strict=True)
-    marks = [
-        {
-            "x": x,
-            "y": y,
-            "level": level_of(threat),
-            "name": (label or track) if n < LABELLED else "",
-        }
-        for n, (x, y, threat, track, label) in enumerate(
-            zip(*pixels(targets), picture.threat, picture.track, picture.label, strict=True)
+    marks: list[dict[str, Any]] = []
+    named = [(x - 25, y + 20) for x, y in zip(*pixels(sites), strict=True)]
+    for x, y, threat, track, label in zip(
+        *pixels(targets), picture.threat, picture.track, picture.label, strict=True
+    ):
+        has_room = len(marks) < LABELLED and all(
+            abs(x - a) > 50 or abs(y - b) > 11 for a, b in named
         )
-    ]
+        named += [(x, y)] * has_room
+        marks.append(
+            {"x": x, "y": y, "level": level_of(threat), "name": has_room and (label or track)}
+        )
     return {
         "width": WIDTH,
         "height": PLAN_HEIGHT,

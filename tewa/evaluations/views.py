@@ -26,22 +26,21 @@ def index(request: HttpRequest) -> HttpResponse:
     hidden = Q(archived=True) | Q(scenario__archived=True)
     archived, search = "archived" in request.GET, request.GET.get("search", "").replace("\0", "")
     evaluations = listed().filter(hidden if archived else ~hidden, scenario__name__icontains=search)
+    if scenario := _named_scenario(request):
+        evaluations = listed().filter(scenario=scenario, archived=archived)
     page = Paginator(evaluations, PER_PAGE).get_page(request.GET.get("page"))
-    context = {"page": page, "archived": archived, "search": search}
+    context = {"page": page, "archived": archived, "search": search, "scenario": scenario}
     return render(request, "evaluations/list.html", context)
 
 
 @require_http_methods(["GET", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
     user = user_of(request, Right.ANALYSE)
-    ready = Scenario.objects.filter(data__isnull=False).select_related("data")
-    wanted = request.GET.get("scenario", "")
-    if not wanted:
-        page = Paginator(ready.filter(archived=False), PER_PAGE).get_page(request.GET.get("page"))
+    scenario = _named_scenario(request)
+    if scenario is None:
+        ready = Scenario.objects.filter(data__isnull=False, archived=False).select_related("data")
+        page = Paginator(ready, PER_PAGE).get_page(request.GET.get("page"))
         return render(request, "evaluations/choose.html", {"page": page})
-    if not wanted.isdecimal():
-        raise Http404
-    scenario = get_object_or_404(Scenario, pk=wanted)
     if scenario.data is None:
         return redirect(scenario)
     form = EvaluationForm(
@@ -116,6 +115,13 @@ def purge(request: HttpRequest, pk: int) -> HttpResponse:
 def recompute(request: HttpRequest, pk: int) -> HttpResponse:
     services.recompute(user_of(request, Right.AUDIT), get_object_or_404(Evaluation, pk=pk))
     return redirect("evaluations:inputs", pk)
+
+
+def _named_scenario(request: HttpRequest) -> Scenario | None:
+    wanted = request.GET.get("scenario", "")
+    if wanted and not (wanted.isdecimal() and len(wanted) < 19):
+        raise Http404
+    return get_object_or_404(Scenario, pk=wanted) if wanted else None
 
 
 def _about(request: HttpRequest, pk: int) -> dict[str, Any]:

@@ -28,6 +28,8 @@ export function startKeys() {
   // Space presses a button that was reached by Tab, but not one that happens to have been clicked.
   let isTabbing = false;
   document.addEventListener("pointerdown", () => (isTabbing = false));
+  // A select that was set by mouse would go on taking the arrows and the space bar.
+  document.addEventListener("change", ({ target }) => !isTabbing && target.matches("select") && target.blur());
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
     isTabbing ||= key === "Tab";

@@ -12,7 +12,7 @@ import { Viewport } from "./viewport.js";
 import { nameOf, score } from "./words.js";
 
 const LEVELS = ["low", "medium", "high", "none"];
-const AROUND = [[12, -8], [12, 9], [-12, -8], [-12, 9]];
+const AROUND = [[9, -7], [9, 8], [-9, -7], [-9, 8]];
 const LABELLED = 40;
 const VALUED = 5;
 // The view opens without this share of the positions, those furthest from the middle.
@@ -124,18 +124,20 @@ function paintNames(painter, visible, selected) {
   const name = (target, options) => {
     const value = options || (target.level !== "low" && visible.indexOf(target) < VALUED) ? `  ${score(target.threat)}` : "";
     const usual = { colour: token(target.level === "low" ? "muted" : "text"), weight: target.level === "high" ? 600 : 400 };
-    painter.label(short(nameOf(target)) + value, target.pixel, options ? AROUND.map(([x, y]) => [x * 1.3, y]) : AROUND, options ?? usual);
+    painter.label(short(nameOf(target)) + value, target.pixel, options ? AROUND.map(([x, y]) => [x * 1.6, y]) : AROUND, options ?? usual);
   };
   const singled = visible.filter((target) => target === selected || target.track === hovered);
-  const others = visible.filter((target) => !singled.includes(target)).slice(0, LABELLED);
-  for (const target of others) painter.reserve(target.pixel, 4);
+  const isWorthAName = (target) => visible.length <= LABELLED || target.level !== "low" || visible.indexOf(target) < VALUED;
+  const others = visible.slice(0, LABELLED).filter((target) => !singled.includes(target) && isWorthAName(target));
+  for (const target of others) painter.reserve(target.pixel, 5);
   for (const target of singled) {
     painter.circle(target.pixel, 12, token(target === selected ? "text" : "muted"));
     name(target, { weight: 700, size: 12, needed: true });
+    painter.reserve(target.pixel, 12);
   }
   for (const asset of opening.assets) {
     const down = Math.min(asset.radius_m * viewport.pixelsPerMetre, 30) + 10;
-    painter.label(short(asset.name), viewport.pixel(worldOf(asset)), [[0, down], [0, -down]], { colour: token("asset"), weight: 600 });
+    painter.label(short(asset.name), viewport.pixel(worldOf(asset)), [[0, down], [0, -down], [down, 0], [-down, 0]], { colour: token("asset"), weight: 600 });
   }
   for (const target of others) name(target);
 }

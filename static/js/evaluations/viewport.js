@@ -2,7 +2,7 @@
 
 const CLICK_SLACK_PX = 4;
 const LEAST_SPAN_M = 20000;
-const MARGIN_PX = 34;
+const MARGIN_PX = 22;
 
 export class Viewport {
   centre = [0, 0];

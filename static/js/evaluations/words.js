@@ -1,6 +1,6 @@
 // How the workspace words times, scores and the server's sentences.
 import { el } from "../lib/dom.js";
-import { clock, duration, number, quantity } from "../lib/format.js";
+import { clock, duration, number, quantity, unit } from "../lib/format.js";
 import { levelBadge, levelOf } from "../lib/levels.js";
 import { opening } from "./state.js";
 
@@ -37,7 +37,9 @@ export function inUnits(text, about = "") {
   return text.replace(/(-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?) m(\/s)?(?![\w-])/g, (_, digits, perSecond, at) => {
     const named = `${about} ${text.slice(0, at)}`.toLowerCase().match(/altitude|climb|distance|range|speed/g)?.at(-1);
     const kind = perSecond ? (named === "climb" ? "climb" : "speed") : named === "altitude" ? "altitude" : "distance";
-    return quantity(kind, Number(digits.replaceAll(",", "")));
+    // Whole metres would claim a height to the foot.
+    const [value, grain] = [Number(digits.replaceAll(",", "")), kind === "altitude" ? 10 * unit(kind).size : 0];
+    return quantity(kind, grain ? Math.round(value / grain) * grain : value).replace(" ", "\u00a0");
   });
 }
 

@@ -1,13 +1,22 @@
 """Figures as the report words them. It runs no script, so it cannot use the pages' own."""
 
+import re
+from math import floor
+
 from django import template
+
+from tewa.core.levels import level_of
 
 register = template.Library()
 
-# Symbol, and metres in one.
+# Symbol, and SI units in one.
 UNITS = {
-    "metric": {"distance": ("km", 1000.0), "altitude": ("m", 1.0)},
-    "aviation": {"distance": ("NM", 1852.0), "altitude": ("ft", 0.3048)},
+    "metric": {"distance": ("km", 1000.0), "altitude": ("m", 1.0), "speed": ("m/s", 1.0)},
+    "aviation": {
+        "distance": ("NM", 1852.0),
+        "altitude": ("ft", 0.3048),
+        "speed": ("kt", 1852 / 3600),
+    },
 }
 UNKNOWN = "–"
 
@@ -35,11 +44,29 @@ def minutes(seconds: float | None) -> str:
 
 @register.filter
 def threat(value: float | None) -> str:
-    return UNKNOWN if value is None else f"{value:.2f}"
+    """Rounding never carries a score into the next level."""
+    if value is None:
+        return UNKNOWN
+    carried = level_of(round(value, 2)) != level_of(value)
+    return f"{floor(value * 100) / 100 if carried else value:.2f}"
+
+
+@register.filter
+def in_units(text: str, units: str) -> str:
+    """Explanations word their numbers in metres."""
+
+    def convert(found: re.Match[str]) -> str:
+        value, before = float(found[1].replace(",", "")), text[: found.start()]
+        if found[2]:
+            symbol, size = UNITS[units]["speed"]
+            return f"{value / size:,.0f} {symbol}"
+        return (altitude if before.rstrip(" (:").endswith("altitude") else distance)(value, units)
+
+    return re.sub(r"(-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?) m(/s)?(?![\w-])", convert, text)
 
 
 @register.filter
 def bar(effect: float | None) -> str:
-    """The style of a bar that starts in the middle of its cell, and fills its half at 1."""
-    width = abs(effect or 0) * 50
+    """The style of a bar that starts in the middle of its cell, and fills its half at 0.5."""
+    width = min(abs(effect or 0) * 100, 50)
     return f"margin-left:{50 - width * ((effect or 0) < 0):.1f}%;width:{width:.1f}%"
