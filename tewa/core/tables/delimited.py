@@ -135,8 +135,10 @@ def _parts(block: bytes, names: list[str], separator: str, line: int) -> Iterato
         block = re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", block))
     rows = _parse(block, names, separator, line, length)
     if not block.endswith(b"\n") and rows.lines[-1:].tolist() == [line + length - 1]:
-        _, cells = next(_records([block.rpartition(b"\n")[2].decode()], separator))
-        if cells and 1 < len(cells) < len(names) and _usually_full(rows.frame):
+        ending = [text.decode() for text in block.rsplit(b"\n", 2)[-2:]]
+        widths = [len(cells or []) for _, cells in _records(ending, separator)]
+        # People leave off empty cells, so a short row is news only after a full one.
+        if len(widths) == 2 and 1 < widths[1] < len(names) <= widths[0]:
             broken = [*rows.broken, (line + length - 1, "the last line is incomplete")]
             rows = Rows(rows.frame[:-1], rows.lines[:-1], broken)
     yield rows, length
@@ -166,11 +168,6 @@ def _parse(block: bytes, names: list[str], separator: str, line: int, length: in
     below = _parse(second, names, separator, line + count, length - count)
     lines = np.concatenate([above.lines, below.lines])
     return Rows(pl.concat([above.frame, below.frame]), lines, above.broken + below.broken)
-
-
-def _usually_full(frame: pl.DataFrame) -> bool:
-    """Whether a short last row is news: people who type tables leave off empty cells."""
-    return frame.height > 1 and frame[:-1].to_series(-1).null_count() == 0
 
 
 def _regular(block: bytes, names: list[str], separator: str, line: int, length: int) -> Rows | None:

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 from pathlib import Path
 
 from tewa.core import limits
@@ -72,17 +73,18 @@ class File:
         """Whole lines ended by LF. Only the file's last line may lack one."""
         size, done, rest = self.path.stat().st_size, 0, b""
         self._check_line_count(size)
-        for piece in self.decoded():
+        for piece, following in pairwise(chain(self.decoded(), [None])):
             done += len(piece)
+            if following is None:
+                piece = piece.rstrip(b"\x1a\0")
             end = (piece.rfind(b"\n") + 1) or (piece.rfind(b"\r", 0, -1) + 1)
-            if end:
+            limits.check("line_mb", (len(piece) - end + (0 if end else len(rest))) / MEGABYTE)
+            if end or following is None:
+                end = len(piece) if following is None else end
                 yield _unix_lines(b"".join((rest, memoryview(piece)[:end])))
                 rest = b""
             rest += piece[end:]
-            limits.check("line_mb", len(rest) / MEGABYTE)
             self.progress(min(done / size, 1))
-        if rest := rest.rstrip(b"\x1a\0"):
-            yield _unix_lines(rest)
 
     def _check_line_count(self, size: int) -> None:
         """Counting is far quicker than parsing, so an overlong file is refused first."""

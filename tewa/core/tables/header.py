@@ -57,7 +57,15 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Wanted) -> tuple[list[str
 
 def _header_row(rows: Sequence[Sequence[str]], filled: list[int], wanted: Wanted) -> int:
     wide = [index for index, count in enumerate(filled) if count > max(filled) / 2]
-    data = next((index for index in wide if _has_numbers(rows[index], 1 / 3)), len(rows))
+
+    def is_title(at: int) -> bool:
+        """A title with a number in it has a fuller row of words not far below."""
+        below = range(at + 1, min(at + 10, len(rows)))
+        return any(filled[i] > filled[at] and not _has_numbers(rows[i], 0) for i in below)
+
+    data = next(
+        (at for at in wide if _has_numbers(rows[at], 1 / 3) and not is_title(at)), len(rows)
+    )
     known = [recognised(row, wanted) for row in rows[: data + 1]]
     if max(known) >= 2:
         return known.index(max(known))

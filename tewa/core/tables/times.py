@@ -146,14 +146,15 @@ def _to_utc(local: pl.Series, zone: str | None) -> pl.Series:
 
 
 def _date_order(table: Table, column: str, dates: list[str]) -> str:
-    matches = [re.fullmatch(r"(\d\d?)[-/ ](\d\d?)[-/ ]\d\d(\d\d)?", day) for day in dates]
+    matches = [re.fullmatch(r"(\d\d?)[-/. ](\d\d?)[-/. ]\d\d(\d\d)?", day) for day in dates]
     pairs = [(int(match[1]), int(match[2]), match[0]) for match in matches if match]
     if "date_order" in table.answers:
         return table.answers["date_order"]
     proven = {"dmy" if a > 12 else "mdy" for a, b, _ in pairs if min(a, b) <= 12 < max(a, b)}
     if len(proven) == 1:
         table.settled.setdefault("date_order", proven.pop())
-    unclear = next((day for a, b, day in pairs if a != b), None)
+    # Dates with full stops have the day first wherever they are used.
+    unclear = next((day for a, b, day in pairs if a != b and "." not in day), None)
     if unclear and "date_order" not in table.settled:
         text = f"Does {unclear!r} in column {column!r} have the day or the month first?"
         raise table.ask(Question("date_order", text, ("dmy", "mdy")))

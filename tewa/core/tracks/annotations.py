@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from math import inf
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import polars as pl
 from tewa.core.errors import InputError
 from tewa.core.features.columns import Value
 from tewa.core.tables import Table, read_table
+from tewa.core.tables.header import key
 from tewa.core.tables.questions import TABLE_OPTIONS, Answers
 from tewa.core.tables.times import is_clock
 from tewa.core.tracks import values
@@ -90,11 +92,13 @@ def side_annotations(tracks: Tracks, identities: Mapping[str, str | None]) -> li
     for side in identities:
         if side not in known:
             raise InputError(f"there is no side {side!r}; there is {', '.join(known) or 'none'}")
-    return [
-        Annotation(track, "identity", parse_value("identity", identities[side]), start)
-        for track, side, start in _side_changes(tracks)
-        if side in identities
-    ]
+    annotations, mapped = [], set()
+    for track, side, start in _side_changes(tracks):
+        if side in identities or track in mapped:
+            identity = parse_value("identity", identities.get(side or ""))
+            annotations.append(Annotation(track, "identity", identity, start))
+            mapped.add(track)
+    return annotations
 
 
 def _side_changes(tracks: Tracks) -> list[tuple[str, str | None, float | None]]:
@@ -122,6 +126,11 @@ def read_annotations(
             f"it needs one column track, maybe a column start, and one each for any of "
             f"{', '.join(FIELDS)}; it has {', '.join(table.frame.columns[:12])}"
         )
+    for column in mapping.unused():
+        if meant := get_close_matches(
+            key(column), sorted({*FIELDS, "start"} - set(fields)), 1, 0.8
+        ):
+            raise table.error(f"there is no such field; is it {meant[0]}?", column=column)
     targets = _targets(table, mapping.columns["track"], tracks)
     starts = _starts(mapping, tracks)
     found: dict[tuple[str, str, float | None], Annotation] = {}

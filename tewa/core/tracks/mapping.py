@@ -1,5 +1,6 @@
 """Which column holds which field: from the user's answers, then the headers, then the cells."""
 
+import re
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -12,6 +13,7 @@ from tewa.core.tracks.names import TRACK_WORDS, Match, Vocabulary, best_of, unit
 from tewa.core.tracks.options import NO_COLUMN
 
 SAMPLE_ROWS = 5000
+ALTITUDE_HINT = re.compile(r"(?i:altitude|height|(?<![a-z])alt(?![a-z]))|Alt(?![a-z])")
 
 
 @dataclass
@@ -120,18 +122,19 @@ def map_tracks(table: Table, layout: Layout) -> Mapping:
         mapping.choose(name)
     mapping.require("time")
     if "altitude" not in mapping.columns and "altitude_column" not in table.answers:
-        _ask_if_hinted(mapping, "altitude", ("altitude", "height", "alt"))
+        _ask_if_hinted(mapping)
     if mapping.questions:
         raise mapping.asking()
     return mapping
 
 
-def _ask_if_hinted(mapping: Mapping, name: str, hints: tuple[str, ...]) -> None:
+def _ask_if_hinted(mapping: Mapping) -> None:
     """A header such as "Radar alt AGL" is neither to be trusted nor to be passed over."""
-    hinted = [column for column in mapping.unused() if any(hint in key(column) for hint in hints)]
-    hinted = [column for column in hinted if mapping.table.is_numeric(column)]
-    if hinted and all(question.option != f"{name}_column" for question in mapping.questions):
-        mapping.ask(name, f"Which column, if any, holds the {_said(name)}?", hinted)
+    hinted = [
+        c for c in mapping.unused() if ALTITUDE_HINT.search(c) and mapping.table.is_numeric(c)
+    ]
+    if hinted and all(question.option != "altitude_column" for question in mapping.questions):
+        mapping.ask("altitude", "Which column, if any, holds the altitude?", hinted)
 
 
 def _choose_id(mapping: Mapping, layout: Layout) -> None:
