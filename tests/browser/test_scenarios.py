@@ -75,6 +75,18 @@ def test_the_plan_view_is_whole_across_the_dateline(page, uploaded):
     assert -180 < float(page.get_by_label("Longitude").input_value()) < -179.8
 
 
+def test_the_zoom_outlives_a_change_of_units(page, uploaded):
+    page.goto(uploaded())
+    scale = page.locator(".plan-scale")
+    expect(scale).to_have_text("20 km")
+    page.locator(".nsewdrag").hover()
+    for _ in range(3):
+        page.locator("[data-title='Zoom in']").click()
+    expect(scale).to_have_text("2 km")
+    button(page, "Aviation").click()
+    expect(scale).to_have_text(re.compile("^[12] NM$"))
+
+
 def test_a_question_is_answered_on_the_mapping_page(page, uploaded):
     path = uploaded(AMBIGUOUS)
     page.goto(path)

@@ -1,6 +1,10 @@
+import io
+
+import polars as pl
 import pytest
 
 from tests.scenarios.making import AMBIGUOUS, START, upload
+from tewa.audit.models import Event
 from tewa.scenarios.loading import load_tracks
 from tewa.scenarios.models import Mapping
 
@@ -107,3 +111,15 @@ def test_a_mapping_begun_at_one_question_goes_on_to_the_next(api, pages, run_job
     assert (page.context["save_as"], page.context["matching"]) == ("Range radar", [])
     read(scenario, altitude_unit="ft", save_as="Range radar")
     assert Mapping.objects.get().answers == {"date_order": "dmy", "altitude_unit": "ft"}
+
+
+def test_a_question_can_quote_a_cell_that_no_database_holds(api, run_jobs):
+    file = io.BytesIO()
+    pl.read_csv(AMBIGUOUS.encode()).with_columns(track=pl.lit("A\0")).write_parquet(file)
+    scenario = upload(api("analyst"), run_jobs, {"odd.parquet": file.getvalue()})
+    assert scenario.job.question["rows"][0][1] == "A\\0"
+
+
+def test_a_new_import_is_the_work_of_who_asked_for_it(api, run_jobs, read):
+    read(upload(api("colleague"), run_jobs), skip_ground=True)
+    assert Event.objects.values_list("actor", "action").first() == ("analyst", "scenario.import")

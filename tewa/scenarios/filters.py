@@ -20,7 +20,7 @@ TARGET_COLUMNS = {
 }
 
 
-class ScenarioFilter(filters.FilterSet):
+class ScenarioFilter(filters.FilterSet):  # type: ignore[misc]
     search = filters.CharFilter("name", "icontains", help_text="A part of the name.")
     archived = filters.BooleanFilter(help_text="Archived ones are left out unless this is true.")
 
@@ -30,7 +30,7 @@ class ScenarioFilter(filters.FilterSet):
         return found
 
 
-class AssetFilter(filters.FilterSet):
+class AssetFilter(filters.FilterSet):  # type: ignore[misc]
     search = filters.CharFilter("name", "icontains", help_text="A part of the name.")
 
     class Meta:
@@ -38,7 +38,7 @@ class AssetFilter(filters.FilterSet):
         fields = ["name"]
 
 
-class TargetFilter(filters.FilterSet):
+class TargetFilter(filters.FilterSet):  # type: ignore[misc]
     search = filters.CharFilter(
         method="by_text", help_text="A part of the id, label, type, identity or side."
     )

@@ -11,7 +11,7 @@ from tewa.scenarios.models import Original, Scenario, Target
 from tewa.scenarios.services import assets
 from tewa.scenarios.signals import imported
 from tewa.scenarios.simulating import simulate
-from tewa.scenarios.storing import store
+from tewa.scenarios.storing import storable_json, store
 from tewa.site import storage
 
 READING_SHARE = 0.9
@@ -35,7 +35,7 @@ def import_scenario(run: Run) -> None:
             progress=lambda part: run.progress(READING_SHARE * part, "Reading and cleaning"),
         )
     except NeedsInput as asking:
-        with run.ask(asking.to_json() | {"detail": str(asking)}):
+        with run.ask(storable_json(asking.to_json() | {"detail": str(asking)})):
             Original.objects.bulk_create(made)
         return
     run.progress(READING_SHARE, "Storing the reports")

@@ -32,11 +32,9 @@ def load_tracks(
     stop: int | None = None,
 ) -> Tracks:
     """The tracks from position `start` up to `stop`, annotated and ready to score."""
-    rows = dict(
-        data.targets.filter(position__in=[start, stop]).values_list("position", "first_row")
-    )
-    first = rows.get(start, data.report_count)
-    end = data.report_count if stop is None else rows.get(stop, data.report_count)
+    bounds = [start, data.track_count if stop is None else stop]
+    rows = dict(data.targets.filter(position__in=bounds).values_list("position", "first_row"))
+    first, end = (rows.get(position, data.report_count) for position in bounds)
     tracks = Tracks(scan(data).slice(first, end - first).collect(), data.dated, data.gap_s)
     present = set(tracks.reports["track"].unique()) if annotations else set()
     notes = [Annotation(**each) for each in annotations if each["track"] in present]

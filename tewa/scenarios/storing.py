@@ -26,7 +26,7 @@ def store(scenario: Scenario, imported: Imported) -> tuple[TrackData, list[dict[
         file=_save(scenario, tracks.reports),
         set_aside_file=_save(scenario, aside) if aside.height else None,
         options=scenario.options,
-        report=imported.summary(),
+        report=storable_json(imported.summary()),
         dated=tracks.dated,
         geographic=tracks.geographic,
         gap_s=tracks.gap_s,
@@ -36,6 +36,15 @@ def store(scenario: Scenario, imported: Imported) -> tuple[TrackData, list[dict[
         track_count=len(targets),
     )
     return data, targets
+
+
+def storable_json(value: Any) -> Any:
+    """Reports and questions quote files, which can hold characters that a database cannot."""
+    if isinstance(value, dict):
+        return {storable(key): storable_json(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [storable_json(each) for each in value]
+    return storable(value) if isinstance(value, str) else value
 
 
 def _save(scenario: Scenario, frame: pl.DataFrame) -> storage.Stored:

@@ -54,9 +54,6 @@ export function clock(time, dated) {
   return new Date(time * 1000).toISOString().slice(11, 19);
 }
 
-export const dateTime = (time) =>
-  `${new Date(time * 1000).toISOString().slice(0, 19).replace("T", " ")} UTC`;
-
 export function degrees(value, positive, negative, decimals = 4) {
   const size = Number(Math.abs(value).toFixed(decimals));
   return `${size}°${size === 0 || size === 180 ? "" : value > 0 ? positive : negative}`;

@@ -4,8 +4,6 @@ import { el } from "./dom.js";
 export const MEDIUM_FROM = 0.3;
 export const HIGH_FROM = 0.7;
 export const LEVEL_LABELS = { none: "No score", low: "Low", medium: "Medium", high: "High" };
-/** Plotly's markers with the shapes of the level badges. */
-export const LEVEL_SYMBOLS = { none: "square-open", low: "circle", medium: "diamond", high: "triangle-up" };
 
 export function levelOf(threat) {
   if (threat == null || Number.isNaN(threat)) return "none";

@@ -28,18 +28,17 @@ function ticks(axis, tickUnit, label) {
 
 export class PlanView {
   #ticks = { xaxis: {}, yaxis: {} };
-  #revision = 0;
+  #refit = true;
   #listening = false;
 
   /**
    * `element` has the class "plan". `extent` lists the positions to bring into view.
-   * `onClick(position)` hears clicks anywhere; `onPoint(point)` hears clicks on a trace's point.
+   * `onClick(position)` hears clicks anywhere.
    */
-  constructor(element, { geographic, extent = [], onClick, onPoint }) {
+  constructor(element, { geographic, extent = [], onClick }) {
     this.chart = el("div", { class: "plan-chart" });
     this.scale = el("div", { class: "plan-scale" });
     this.pointer = el("div", { class: "plan-pointer" });
-    this.onPoint = onPoint;
     fill(element, this.chart, this.scale, this.pointer).classList.toggle("picking", Boolean(onClick));
     this.fit(extent, geographic);
     this.#watchPointer(onClick);
@@ -58,7 +57,7 @@ export class PlanView {
     };
     const least = LEAST_SPAN_M / metresPerY;
     this.view = points.length ? [range(0, least * aspect), range(1, least)] : emptyView;
-    this.#revision += 1;
+    this.#refit = true;
   }
 
   /** A position as [x, y]. */
@@ -88,9 +87,6 @@ export class PlanView {
     return { x, y };
   }
 
-  /** The marker angle that points along a course. */
-  angle = (position, course) => this.projection.angle(position, course);
-
   /** The path of a circle on the ground. */
   ring = (centre, radius) => this.projection.ring(centre, radius);
 
@@ -118,28 +114,29 @@ export class PlanView {
   }
 
   /** Draws the traces, and keeps the user's pan and zoom. */
-  async draw(traces, layout = {}) {
+  async draw(traces) {
+    // Plotly's uirevision loses the zoom of axes that are tied to one scale.
+    const { xaxis, yaxis } = this.chart._fullLayout ?? {};
+    const view = this.#refit ? this.view : [xaxis.range, yaxis.range];
+    this.#refit = false;
     const axis = (name, range) => ({ range: [...range], zeroline: false, automargin: false, ...this.#ticks[name] });
     const reset = { name: "Show everything", icon: Plotly.Icons.home, click: () => this.#showAll() };
     await draw(
       this.chart,
       traces,
       {
-        xaxis: axis("xaxis", this.view[0]),
-        yaxis: { ...axis("yaxis", this.view[1]), scaleanchor: "x", scaleratio: this.projection.aspect },
+        xaxis: axis("xaxis", view[0]),
+        yaxis: { ...axis("yaxis", view[1]), scaleanchor: "x", scaleratio: this.projection.aspect },
         margin: { l: 58, r: 8, t: 8, b: 24 },
         dragmode: "pan",
         hovermode: "closest",
         showlegend: false,
-        uirevision: this.#revision,
-        ...layout,
       },
       { scrollZoom: true, doubleClick: false, modeBarButtons: (this.buttons ??= [["zoomIn2d", "zoomOut2d", reset]]) },
     );
     if (!this.#listening) {
       this.#listening = true;
       this.chart.on("plotly_relayout", () => this.#label());
-      this.chart.on("plotly_click", ({ points }) => this.onPoint?.(points[0]));
     }
     await this.#label();
   }

@@ -52,7 +52,7 @@ def validated(kind: type[serializers.Serializer[Any]], data: Any, **options: Any
 
 
 @contextmanager
-def on_disk(upload: UploadedFile) -> Iterator[Path]:
+def on_disk(upload: UploadedFile[bytes]) -> Iterator[Path]:
     """Readers take paths, and Django keeps a small upload in memory."""
     with NamedTemporaryFile() as copy:
         copy.writelines(upload.chunks())

@@ -127,7 +127,9 @@ def _cell(annotation: Annotation, data: TrackData) -> str:
 
 
 def _said(annotation: Annotation | None) -> Value:
-    return annotation and ("unknown" if annotation.value is None else annotation.value)
+    if annotation is None:
+        return None
+    return "unknown" if annotation.value is None else annotation.value
 
 
 def _when(time: float, data: TrackData) -> str:

@@ -59,7 +59,7 @@ def read_again(
     if save_as:
         columns = (scenario.job.question or {}).get("columns", [])
         save_mapping(actor, save_as, options.answers_for(file or ""), columns)
-    resume(scenario.job)
+    resume(actor, scenario.job)
     scenario.options = options.to_json()
     scenario.save(update_fields=["options"])
     record(actor, "scenario.read", scenario, before=before.to_json(), after=scenario.options)
