@@ -79,6 +79,8 @@ SAVED = {
     "JSON records": json.dumps(RECORDS, indent=1),
     "wrapped JSON": json.dumps({"count": 2, "data": RECORDS}),
     "JSON columns": json.dumps({name: [row[name] for row in RECORDS] for name in RECORDS[0]}),
+    "pandas' JSON": json.dumps({n: dict(enumerate(r[n] for r in RECORDS)) for n in RECORDS[0]}),
+    "split JSON": json.dumps({"columns": list(RECORDS[0]), "data": ROWS}),
     "JSON Lines": "\n".join(map(json.dumps, RECORDS)),
     "Parquet": parquet(),
     "xlsx": workbook(notes=[["Read me"]], data=[[], ["Title"], ["name", "size", "ok"], *ROWS]),

@@ -1,10 +1,12 @@
 import json
+from datetime import time as clock
 from math import pi
 
 import polars as pl
 import pytest
 from pytest import approx
 
+from tests.core.tables.test_read import workbook
 from tewa.core.errors import InputError
 from tewa.core.tables import NeedsInput, files
 from tewa.core.tracks.read import tracks_from_frame
@@ -152,6 +154,13 @@ TWO = "".join(f"{t * 5},{'AB'[t % 2]},{t * 500 + t % 2 * 90000},0\n" for t in ra
             "track",
             "A",
         ),
+        (
+            "t,x_m,y_m,track\n0,0,0,89\n1,90,0,90\n2,180,0,91\n",
+            "track_column",
+            "none",
+            "course_deg",
+            89,
+        ),
         ("time,bogey,x_m,y_m\n" + TWO, "track_column", "bogey", "track", "A"),
         ("time,bogey,x_m,y_m\n0,A,0,0\n0,B,9000,0\n", "track_column", "bogey", "track", "A"),
     ],
@@ -188,6 +197,26 @@ def test_a_known_layout_is_doubted_when_the_positions_contradict_it(imported):
     rows = "".join(f"{1600000000 + t},abc,0,{t * 0.0018},6000,200\n" for t in range(0, 300, 10))
     with pytest.raises(NeedsInput, match="--altitude-unit"):
         imported("timestamp,icao24,latitude,longitude,altitude,groundspeed\n" + rows)
+
+
+def test_times_are_the_same_numbers_in_every_spelling(imported):
+    for time in ("1700000000.719", "1700000000719", "2023-11-14T23:13:20.719+01:00"):
+        assert imported(f"time,x_m,y_m\n{time},0,0\n").tracks.reports["time"][0] == 1700000000.719
+
+
+def test_a_comma_in_a_latitude_is_the_tables_decimal_mark(imported):
+    reports = imported("time;lat;lon;altitude_m\n0;47,123;8,500;1.240\n").tracks.reports
+    assert reports["lat", "lon", "altitude_m"].row(0) == (47.123, 8.5, 1240)
+
+
+def test_a_file_without_a_header_loses_no_row_once_its_columns_are_named(imported):
+    columns = {"time_column": "column_1", "lat_column": "column_2", "lon_column": "column_3"}
+    assert imported("0,47,8\n10,47,8.01\n", **columns).tracks.reports.height == 2
+
+
+def test_a_workbooks_bare_times_of_day(imported):
+    rows = [["time", "lat", "lon"], [clock(22, 13, 20), 1, 2]]
+    assert imported(workbook(log=rows)).tracks.reports["time"][0] == 80_000
 
 
 def test_times_of_day_run_past_midnight(imported):

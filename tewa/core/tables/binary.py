@@ -24,11 +24,12 @@ SHEET_CELL_BYTES = 8
 
 @contextmanager
 def _damaged(kind: str, *errors: type[BaseException]) -> Iterator[None]:
+    errors += (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
     try:
         yield
     except InputError:
         raise
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *errors) as error:
+    except errors as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(f"the {kind} is damaged or cut short ({cause})") from None
 
@@ -75,13 +76,25 @@ def read_workbook(file: File, wanted: Wanted, sheet: str | None) -> Iterator[Row
         name = _choose_sheet(heads, wanted)
         names, data = find_header(heads[name], wanted)
         frame = sheets[name][data:]
-        if frame.height:
+        numeric = [at for at, column in enumerate(frame) if _has_fractions(column)]
+        if numeric:
             # Read as text, numbers are rounded to nine decimals.
-            typed = book.load_sheet(name, header_row=None, skip_rows=data, schema_sample_rows=None)
+            typed = book.load_sheet(
+                name,
+                header_row=None,
+                skip_rows=data,
+                schema_sample_rows=None,
+                use_columns=lambda c: c.index in numeric,
+            )
             exact = (c for c in typed.to_polars() if c.dtype == pl.Float64)
             frame = frame.with_columns(c.cast(pl.String).str.strip_suffix(".0") for c in exact)
     frame.columns = names
     yield Rows(frame, np.arange(data + 1, data + 1 + frame.height), [])
+
+
+def _has_fractions(column: pl.Series) -> bool:
+    numbers = column.cast(pl.Float64, strict=False)
+    return numbers.count() == column.count() and ((numbers % 1 != 0) | (numbers == 0)).any()
 
 
 def _head(sheet: pl.DataFrame) -> list[list[str]]:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar, cast
+from math import isfinite
+from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
@@ -11,11 +12,9 @@ Text = TypeVar("Text", pl.Series, pl.Expr)
 
 BLANKS = ["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "nil", "none", "unknown", "\\n"]
 BLANKS += ["?", "-", "--", "–", "—"]
-YES = ("yes", "y", "true", "t", "1", "1.0", "1,0", "-1", "on", "x", "✓", "✔", "ja", "j", "wahr")
-YES += ("oui", "vrai", "si", "sí", "sim", "verdadero", "vero", "waar", "sant", "sann")
-NO = ("no", "n", "false", "f", "0", "0.0", "0,0", "off", "✗", "nein", "falsch", "non", "faux")
-NO += ("nej", "nei", "nee", "não", "falso", "onwaar", "falskt", "usann")
-FLAGS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
+YES = "yes y true t 1 1.0 1,0 -1 on x ✓ ✔ ja j wahr oui vrai si sí sim verdadero vero waar sant"
+NO = "no n false f 0 0.0 0,0 off ✗ nein falsch non faux nej nei nee não falso onwaar falskt usann"
+FLAGS = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
 
 # Comparing with this many values in turn is quicker than hashing each cell.
 FEW = 8
@@ -33,7 +32,7 @@ class Parsed(NamedTuple):
 def trimmed(text: Text) -> Text:
     """Without padding or a terminal's colour codes, and null where that leaves nothing."""
     plain = text.str.replace_all("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]", "")
-    return cast("Text", plain.str.strip_chars().replace("", None))
+    return plain.str.strip_chars().replace("", None)
 
 
 def folded(cell: str) -> str:
@@ -75,10 +74,15 @@ def unread(values: pl.Series, cells: pl.Series) -> Parsed:
 
 def finite(values: pl.Series) -> Parsed:
     """NaN is a blank, and infinity is unreadable."""
-    if (total := values.sum()) - total == 0:
+    if isfinite(values.sum()):
         return Parsed(values)
     values = values.fill_nan(None)
     return unread(values.set(values.is_infinite(), None), values)
+
+
+def divided(values: pl.Series, divisor: float) -> pl.Series:
+    """Exactly: polars multiplies by the reciprocal, which makes 1719 ms a little under 1.719 s."""
+    return pl.Series(values.name, values.to_numpy() / divisor, nan_to_null=True)
 
 
 def by_distinct(text: pl.Series, parse: Callable[[str], Any], dtype: Any) -> Parsed:

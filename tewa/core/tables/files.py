@@ -73,14 +73,13 @@ class File:
         """Whole lines ended by LF. Only the file's last line may lack one."""
         size, done, rest = self.path.stat().st_size, 0, b""
         self._check_line_count(size)
-        for piece, following in pairwise(chain(self.decoded(), [None])):
+        for piece, following in pairwise(chain(self.decoded(), [b""])):
             done += len(piece)
-            if following is None:
-                piece = piece.rstrip(b"\x1a\0")
+            piece = piece if following else piece.rstrip(b"\x1a\0")
             end = (piece.rfind(b"\n") + 1) or (piece.rfind(b"\r", 0, -1) + 1)
             limits.check("line_mb", (len(piece) - end + (0 if end else len(rest))) / MEGABYTE)
-            if end or following is None:
-                end = len(piece) if following is None else end
+            if end or not following:
+                end = end if following else len(piece)
                 yield _unix_lines(b"".join((rest, memoryview(piece)[:end])))
                 rest = b""
             rest += piece[end:]

@@ -43,7 +43,7 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Wanted) -> tuple[list[str
     width = len(rows[at])
     limits.check("columns", width)
     guessed_data = wanted.header is None and rows[at][0] and _has_numbers(rows[at], 0)
-    if wanted.header is False or guessed_data:
+    if wanted.header is False or (guessed_data and recognised(rows[at], wanted) < 2):
         at = next(i for i, count in enumerate(filled) if count > filled[at] / 2 or i == at)
         return distinct_names([""] * width), at
     names = list(rows[at])

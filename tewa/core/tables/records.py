@@ -99,6 +99,16 @@ def _records_in(document: Any) -> list[Any]:
         raise InputError(f"it holds several lists of records ({', '.join(wrapped)}); keep one")
     if wrapped:
         return lists[wrapped[0]]
+    # The two ways in which pandas writes a table by default or when asked to split it.
+    if {"columns", "data"} <= set(lists) and all(isinstance(row, list) for row in lists["data"]):
+        names = list(map(str, lists["columns"]))
+        return [dict(zip(names, row, strict=False)) for row in lists["data"]]
+    if all(isinstance(cells, dict) and "".join(cells).isdecimal() for cells in document.values()):
+        rows: dict[str, dict[str, Any]] = {}
+        for name, cells in document.items():
+            for index, cell in cells.items():
+                rows.setdefault(index, {})[name] = cell
+        return list(rows.values())
     if len(lists) == len(document) and len(set(map(len, lists.values()))) == 1:
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     return [document]

@@ -1,7 +1,7 @@
 """A table as it was read, and its columns as text, numbers or flags."""
 
+import re
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -152,6 +152,12 @@ class Table:
                     values = comma.fill_null(point)
         return cells.unread(cells.finite(values).values, text)
 
+    def expect_small(self, column: str) -> None:
+        """Any mark in this column is a decimal one, which settles the other columns' too."""
+        head = [cell for cell in self.frame[column].head(EVIDENCE_ROWS) if isinstance(cell, str)]
+        seen = {match[1] for cell in head if (match := re.fullmatch(r"\W*\d+([.,])\d+\s*", cell))}
+        self.settled["marks"] = "".join(self._marks | seen)
+
     def _mark(self, column: str, own: set[str], row: int) -> str:
         marks = own or self._marks
         if "decimal" in self.answers:
@@ -164,7 +170,7 @@ class Table:
         text = f"Is the decimal mark in {cell} ({self.place(row)}, {column!r}) a point or a comma?"
         raise self.ask(Question("decimal", text, tuple(cells.MARKS)))
 
-    @cached_property
+    @property
     def _marks(self) -> set[str]:
         """The decimal marks that the first rows prove."""
         if "decimal" in self.answers:

@@ -80,7 +80,7 @@ def parse_times(
     if text is None:
         values = table.frame[column]
         if isinstance(values.dtype, pl.Datetime):
-            seconds = values.dt.epoch("us") / 1e6
+            seconds = _seconds(values)
             return _in_range(seconds if values.dtype.time_zone else _to_utc(seconds, zone), values)
         text = table.raw_text(column)
     seconds = _iso(text, zone)
@@ -94,6 +94,10 @@ def parse_times(
     return _in_range(seconds, text)
 
 
+def _seconds(moments: pl.Series) -> pl.Series:
+    return cells.divided(moments.dt.epoch("us"), 1e6)
+
+
 def _in_range(seconds: pl.Series, source: pl.Series) -> Parsed:
     wild = ~seconds.is_between(EARLIEST_S, LATEST_S)
     return cells.unread(seconds.set(wild, None) if wild.any() else seconds, source)
@@ -101,13 +105,24 @@ def _in_range(seconds: pl.Series, source: pl.Series) -> Parsed:
 
 def _iso(text: pl.Series, zone: str | None) -> pl.Series:
     """The cells that have the ISO 8601 shape of the first; polars reads those by itself."""
-    first = text.drop_nulls().head(1).to_list() or [""]
-    shape = re.fullmatch(r"\d{4}([-/])\d\d\1\d\d([T ])[\d:]{8}(?:\.\d+)?(Z|\+00:00|)", first[0])
+    first = next(filter(None, text.head(100)), "")
+    shape = re.fullmatch(
+        r"[12][09]\d\d([-/])\d\d\1\d\d([T ])[\d:]{8}(\.\d+)?(Z|[-+]0\d:00|)", first
+    )
     if not shape:
         return text.clear(len(text)).cast(pl.Float64)
-    pattern = f"%Y{shape[1]}%m{shape[1]}%d{shape[2]}%H:%M:%S%.f{shape[3]}"
-    seconds = text.str.to_datetime(pattern, time_unit="us", strict=False).dt.epoch("us") / 1e6
-    return seconds if shape[3] else _to_utc(seconds, zone)
+
+    def read(fraction: str) -> pl.Series:
+        pattern = f"%Y{shape[1]}%m{shape[1]}%d{shape[2]}%H:%M:%S{fraction}{shape[4]}"
+        moments = text.str.to_datetime(pattern, time_unit="us", strict=False, cache=False)
+        return _seconds(moments)
+
+    # A fixed number of decimals is read several times faster than any number.
+    digits = len(shape[3] or ".") - 1
+    seconds = read({0: "", 3: ".%3f", 6: ".%6f", 9: ".%9f"}.get(digits, "%.f"))
+    if seconds.null_count() > text.null_count():
+        seconds = read("%.f")
+    return _to_utc(seconds, shape[4] or zone)
 
 
 def _spelt(table: Table, column: str, text: pl.Series, zone: str | None) -> pl.Series:
@@ -142,7 +157,7 @@ def _to_utc(local: pl.Series, zone: str | None) -> pl.Series:
         zoned = naive.dt.replace_time_zone(zone, ambiguous="null", non_existent="null")
     except pl.exceptions.PolarsError:
         raise InputError(f"{zone!r} is not a time zone such as Europe/Oslo or +01:00") from None
-    return zoned.dt.epoch("us") / 1e6
+    return _seconds(zoned)
 
 
 def _date_order(table: Table, column: str, dates: list[str]) -> str:

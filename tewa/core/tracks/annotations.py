@@ -92,7 +92,8 @@ def side_annotations(tracks: Tracks, identities: Mapping[str, str | None]) -> li
     for side in identities:
         if side not in known:
             raise InputError(f"there is no side {side!r}; there is {', '.join(known) or 'none'}")
-    annotations, mapped = [], set()
+    annotations: list[Annotation] = []
+    mapped: set[str] = set()
     for track, side, start in _side_changes(tracks):
         if side in identities or track in mapped:
             identity = parse_value("identity", identities.get(side or ""))

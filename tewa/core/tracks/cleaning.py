@@ -237,6 +237,8 @@ def _in_time_order(frame: pl.DataFrame) -> pl.DataFrame:
         firsts = np.flatnonzero(first)
         own, before = firsts[moments - 1], firsts[np.maximum(moments - 2, 0)]
         before = np.where(new_track[own], own, before)
-        away = sum(np.square(axis[order[tied]] - axis[order[before]]) for axis in _points(frame))
+        away = np.sum(
+            [(axis[order[tied]] - axis[order[before]]) ** 2 for axis in _points(frame)], 0
+        )
         order[tied] = order[tied][np.lexsort((away, moments))]
     return frame[order]

@@ -88,6 +88,8 @@ class Mapping:
             self.choose(name)
         for name in chosen:
             self.require(name)
+            if name in ("lat", "lon") and name in self.columns:
+                self.table.expect_small(self.columns[name])
         for name in {name for kind in kinds for name in kind} - set(chosen):
             self.open.pop(name, None)
             self.columns.pop(name, None)

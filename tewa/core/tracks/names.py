@@ -42,11 +42,11 @@ TRACK = Field(
     "trackid trackno tracknr tracknumber tracknum trk trkid trackname tn|"
     "target targetid targetno targetname aircraftid objectid entityid contactid vehicleid "
     "droneid uavid platformid flightid fr24id|id ident identifier|"
-    "callsign|flight flightnumber flightno registration reg tail tailnumber|"
+    "callsign rufzeichen|flight flightnumber flightno registration reg tail tailnumber|"
     "aircraft object entity contact name"
 )
 TIME = Field(
-    "time|timestamp datetime|zeit zeitstempel uhrzeit tid tijd heure hora timeofday "
+    "time|timestamp datetime|zeit zeitstempel uhrzeit tid tijd heure hora timeofday now "
     "unixtime epoch epochtime unixtimestamp posixtime gpstime postime timeposition datumzeit "
     "dateandtime|utc zulu|t ts elapsed elapsedtime simtime timeelapsed seconds|date datum",
     "time",
@@ -115,14 +115,14 @@ class Vocabulary:
         nested = written.rpartition(".")[2] if re.fullmatch(r"\w+(\.\w+)+", written) else written
         found: dict[str, Match] = {}
         for text in dict.fromkeys((written, BRACKETS.sub("", written), nested)):
-            whole = key(text)
+            whole, demoted = key(text), 100 * (text == nested != written)
             for end in range(len(whole), 0, -1):
                 for name, rank in self.ranks.get(whole[:end], ()):
                     quantity, rest = self.fields[name].quantity, _bare(whole[end:])
                     unit = unit_named(quantity, rest) if quantity and rest else None
                     if unit or not rest:
                         implied = "fl" if whole[:end] in ("fl", "flightlevel") else None
-                        found.setdefault(name, Match(column, rank, unit or implied))
+                        found.setdefault(name, Match(column, rank + demoted, unit or implied))
             if found:
                 break
         return found

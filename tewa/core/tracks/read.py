@@ -43,10 +43,7 @@ def read_tracks(
     errors = []
     rows = 0
     for index, (path, name) in enumerate(zip(paths, names or _names(paths), strict=True)):
-
-        def advance(fraction: float, index: int = index) -> None:
-            report(READING_SHARE * (index + fraction) / len(paths))
-
+        advance = _share(_share(report, 0, 1 / READING_SHARE), index, len(paths))
         for source, outcome in _recordings(Path(path), name, options, advance):
             first = next((recording for _, recording in read if recording), None)
             if isinstance(outcome, Recording) and first and (cause := _mismatch(first, outcome)):
@@ -73,6 +70,11 @@ def tracks_from_frame(frame: pl.DataFrame, options: ReadOptions = DEFAULTS) -> I
     return assemble([(FileReport("table"), recording)], options)
 
 
+def _share(report: Callable[[float], None], index: int, count: float) -> Callable[[float], None]:
+    """Reports progress in one of `count` equal steps."""
+    return lambda fraction: report((index + fraction) / count)
+
+
 def _names(paths: Sequence[str | Path]) -> list[str]:
     counts = Counter(Path(path).name for path in paths)
     return [Path(path).name if counts[Path(path).name] == 1 else str(path) for path in paths]
@@ -90,7 +92,7 @@ def _recordings(
             yield name, _unless_fatal(error)
         for index, file in enumerate(files):
             answers = options.answers_for(file.name)
-            file = replace(file, progress=lambda part, i=index: advance((i + part) / len(files)))
+            file = replace(file, progress=_share(advance, index, len(files)))
             outcome: Recording | InputError
             try:
                 with naming(file.name):

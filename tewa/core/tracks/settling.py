@@ -10,7 +10,6 @@ from tewa.core.tables import Question
 from tewa.core.tracks.layouts import Layout
 from tewa.core.tracks.mapping import Mapping
 from tewa.core.tracks.names import TRACK_FIELDS
-from tewa.core.tracks.report import LINE
 from tewa.core.tracks.units import UNITS, size_of
 from tewa.core.tracks.velocity import displacement
 
@@ -30,7 +29,6 @@ LONGEST_S = 600
 TOLERANCE = {"speed": 0.05, "climb": 0.25}
 # How much evidence it takes to doubt a known layout.
 CONVINCING = 20
-LEAP_M = 300
 
 
 def to_si(
@@ -133,22 +131,6 @@ def _by_motion(frame: pl.DataFrame, name: str) -> tuple[str | None, int]:
         if abs(middle / size - 1) < tolerance and high - low < 4 * tolerance * size:
             return unit, len(ratios)
     return None, 0
-
-
-def mixes_targets(frame: pl.DataFrame) -> bool:
-    """Whether the position leaps where some column changes, as if that column were the id."""
-    sample = frame.sort("time").head(SAMPLE_ROWS)
-    rows = np.arange(1, sample.height)
-    steps = np.hypot(*displacement(sample, rows - 1, rows))
-    for column in sample.select(pl.exclude(LINE, "time", "lat", "lon", *MEASURES.values())):
-        if 1 < column.n_unique() <= sample.height / 2:
-            earlier = pl.int_range(pl.len()).shift().over(pl.first())
-            pairs = column.to_frame().select(earlier=earlier).with_row_index().drop_nulls()
-            own = displacement(sample, pairs["earlier"].to_numpy(), pairs["index"].to_numpy())
-            changes = column.ne_missing(column.shift())[1:].to_numpy()
-            if np.median(steps[changes]) > 3 * np.median(np.hypot(*own)) + LEAP_M:
-                return True
-    return False
 
 
 def _in_radians(frame: pl.DataFrame) -> bool:

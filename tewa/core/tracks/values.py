@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from typing import cast
 
 import polars as pl
@@ -19,7 +20,8 @@ SEXAGESIMAL = re.compile(
     r"(?:['′’m:\s]\s*(\d\d?(?:\.\d+)?))?[°º'′’\"″”\s]*([NSEW]?)"
 )
 COMPACT = re.compile(r"(\d{2,3})([0-5]\d)([0-5]\d(?:\.\d+)?)\s*([NSEW])")
-PAIR = r"^[(\[]?\s*(?:([^;]+?)\s*;\s*|(.+?),\s+|(.+?[NS])[\s,/]*|([^,]+),|(\S+)[\s/]+)(.+?)[)\]]?$"
+# A pair in square brackets is not read: GeoJSON writes those with the longitude first.
+PAIR = r"^\(?\s*(?:([^;]+?)\s*;\s*|(.+?),\s+|(.+?[NS])[\s,/]*|([^,]+),|(\S+)[\s/]+)(.+?)\)?$"
 WANTED = {
     "time": "a time",
     "lat": "a latitude from -90 to 90",
@@ -76,7 +78,7 @@ def coordinates(mapping: Mapping, table: Table) -> dict[str, Parsed]:
         if bad is not None:
             text = halves[name] if pair else table.raw_text(column)
             spelt = cells.by_distinct(
-                text.set(~bad, None), lambda cell, h=hemispheres: _degrees(cell, h), pl.Float64
+                text.set(~bad, None), partial(_degrees, hemispheres=hemispheres), pl.Float64
             )
             values, bad = values.fill_null(spelt.values), spelt.bad
         if mapping.units.get(name) == "rad":
@@ -118,7 +120,7 @@ def times(mapping: Mapping, table: Table, name: str = "time") -> tuple[Parsed, b
     column = mapping.columns[name]
     written = table.frame[column]
     if written.dtype == pl.Duration:
-        return Parsed(written.dt.total_microseconds() / 1e6), False
+        return Parsed(cells.divided(written.dt.total_microseconds(), 1e6)), False
     sample = Table.of(
         (written.drop_nulls() if written.has_nulls() else written).head(200).to_frame()
     ).raw_text(column)
@@ -163,7 +165,7 @@ def _counted(mapping: Mapping, table: Table, name: str) -> tuple[Parsed, bool]:
         return Parsed((values * size + EXCEL_EPOCH_S).round(3), bad), True
     if unit == "hhmmss":
         values = values // 10_000 * 3600 + values // 100 % 100 * 60 + values % 100
-    seconds = values * size if size >= 1 else values / round(1 / size)
+    seconds = values * size if size >= 1 else cells.divided(values, round(1 / size))
     dated = typical * size >= UNIX_FROM_S
     bounds = (UNIX_FROM_S, UNIX_UNTIL_S) if dated else (-UNIX_FROM_S, UNIX_FROM_S)
     return within(Parsed(seconds, bad), *bounds), dated
@@ -196,4 +198,4 @@ def past_midnight(seconds: pl.Series) -> pl.Series:
     widest = steps.arg_max()
     if widest is None or steps[widest] < 0.75 * DAY_S or distinct[-1] > DAY_S:
         return seconds
-    return seconds + (seconds < distinct[widest]).cast(pl.Float64) * DAY_S
+    return seconds.zip_with(seconds >= float(distinct[widest]), seconds + DAY_S)

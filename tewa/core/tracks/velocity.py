@@ -85,7 +85,7 @@ def _timing_error_ms(time: Floats, steps_m: Floats, legs: _Legs) -> Ints:
     # Lifting each leg above all before it keeps the window from seeing into them.
     floor = legs.first * LEG_STRIDE
     recent = pl.Series(floor + capped.astype(np.int64)).rolling_max(ERROR_MEMORY, min_samples=1)
-    return recent.to_numpy() - floor
+    return np.asarray(recent.to_numpy() - floor, np.intp)
 
 
 def climb_rate(time: Floats, altitude: Floats, starts: Bools) -> Floats:

@@ -38,8 +38,8 @@ def read(file: File, answers: Answers) -> Recording:
     if untyped:
         log.notices.append(f"{untyped:,} objects have no Type, and are taken for aircraft.")
     position_lost = pl.col("lat").is_nan() | pl.col("lon").is_nan()
-    cause = pl.when(pl.col(LINE) == log.unended).then(pl.lit("the last line is incomplete"))
-    cause = cause.otherwise(pl.lit("T= needs 3, 5, 6 or 9 numbers, split by |"))
+    cut = pl.when(pl.col(LINE) == log.unended).then(pl.lit("the last line is incomplete"))
+    cause = cut.otherwise(pl.lit("T= needs 3, 5, 6 or 9 numbers, split by |"))
     checks = [(pl.col("damaged"), "unreadable", cause), (position_lost, "no_position", None)]
     frame, rejected = sort_out(objects, [*checks, *misplaced()])
     frame = frame.drop("damaged")
@@ -104,8 +104,8 @@ class _Log:
         self.lines += frame.height
         limits.check("reports", self.lines)
         self.unended = 0 if block.endswith(b"\n") else self.lines
-        stamp = pl.when(text.str.starts_with("#")).then(text.str.slice(1))
-        stamp = stamp.str.replace(f"[,{COMMA}]", ".").replace("", "?")
+        marked = pl.when(text.str.starts_with("#")).then(text.str.slice(1))
+        stamp = marked.str.replace(f"[,{COMMA}]", ".").replace("", "?")
         frame = frame.with_columns(
             time=_number(stamp).forward_fill().fill_null(self.clock),
             id=text.str.split_exact(",", 1).struct[0],

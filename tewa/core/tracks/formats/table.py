@@ -1,11 +1,9 @@
 """Track tables: our own, known sources' and hand-made ones."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from pathlib import PurePosixPath
 
 import numpy as np
 import polars as pl
@@ -19,7 +17,7 @@ from tewa.core.tables.questions import Answers
 from tewa.core.tables.read import read_parts
 from tewa.core.tables.table import shown
 from tewa.core.tables.times import is_clock
-from tewa.core.tracks import cues, values
+from tewa.core.tracks import cues, ids, values
 from tewa.core.tracks.layouts import PLAIN, layout_of
 from tewa.core.tracks.mapping import map_tracks
 from tewa.core.tracks.names import TRACK_WORDS
@@ -27,7 +25,6 @@ from tewa.core.tracks.report import (
     FAULT,
     HEARD,
     LINE,
-    REJECTED,
     Check,
     Recording,
     misplaced,
@@ -35,7 +32,7 @@ from tewa.core.tracks.report import (
     stack,
     unreadable,
 )
-from tewa.core.tracks.settling import MEASURES, mixes_targets, to_si
+from tewa.core.tracks.settling import MEASURES, to_si
 
 DESCRIBING = ("track", "label", "on_ground", *cues.FIELDS)
 RESERVED = {"time", "lat", "lon", *MEASURES.values(), *DESCRIBING}
@@ -48,7 +45,7 @@ RANGES = {"speed": (0, 1e5), "course": (-360, 720), "altitude": (-9e3, 1e7), "cl
 
 
 def read(file: File, answers: Answers) -> Recording:
-    return from_parts(read_parts(file, Wanted(expects=TRACK_WORDS.expects), answers))
+    return from_parts(read_parts(file, Wanted(None, TRACK_WORDS.expects), answers))
 
 
 def from_parts(parts: Iterable[Table]) -> Recording:
@@ -69,7 +66,7 @@ def from_parts(parts: Iterable[Table]) -> Recording:
         for part in chain([first], parts):
             frame, rejected = reader.convert(part)
             converted.append((frame, rejected))
-            surplus += (rejected["reason"] == "unreadable").sum() - frame.height
+            surplus += int((rejected["reason"] == "unreadable").sum()) - frame.height
             if surplus > HOPELESS_ROWS:
                 break
     except NeedsInput as asking:
@@ -227,7 +224,7 @@ class _Reader:
     def finish(self, frame: pl.DataFrame, rejected: pl.DataFrame) -> Recording:
         mapping, table = self.mapping, self.mapping.table
         if frame["track"].has_nulls():
-            frame, nameless = self._named(frame)
+            frame, nameless = ids.named(frame, table.source or "track", self.layout)
             rejected = pl.concat([rejected, nameless], how="diagonal_relaxed")
         clock = mapping.units.get("time") == "hhmmss"
         if not self.dated and (clock or is_clock(table.raw_text(mapping.columns["time"]))):
@@ -238,8 +235,6 @@ class _Reader:
             frame = frame.with_columns(label="track")
         mapping.table = replace(table, frame=table.frame.head(20))
         frame, units = to_si(frame, mapping, self.layout, self.notices)
-        if "track" not in mapping.columns and mixes_targets(frame) and (doubt := self._doubt()):
-            raise doubt
         return Recording(
             format=table.format if self.layout is PLAIN else f"{self.layout.name} {table.format}",
             frame=frame,
@@ -251,35 +246,8 @@ class _Reader:
             line_word=table.line_word,
             surveillance=self.layout.transponder,
             local_ids="track" not in mapping.columns,
-            doubt=self._doubt(),
+            doubt=ids.doubt(frame, mapping, self.layout),
         )
-
-    def _named(self, frame: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """A file of one flight needs no id. In any other, a row without one is set aside."""
-        ids = frame["track"].drop_nulls().unique().to_list()
-        if not ids or (len(ids) == 1 and self.layout.name == "flightradar24"):
-            stem = PurePosixPath(self.mapping.table.source or "track").name
-            name = ids[0] if ids else re.sub(r"(\.[A-Za-z]\w*)+$", "", stem) or stem
-            named = frame.with_columns(track=pl.lit(name, pl.Categorical))
-            return named, pl.DataFrame(schema=REJECTED)
-        nameless = frame.filter(pl.col("track").is_null())
-        rejected = nameless.select(
-            LINE, "time", reason=pl.lit("incomplete"), detail=pl.lit("no id")
-        )
-        return frame.drop_nulls("track"), rejected
-
-    def _doubt(self) -> NeedsInput | None:
-        if "track_column" in self.mapping.table.answers or self.layout is not PLAIN:
-            return None
-        column = self.mapping.columns.get("track")
-        if column == "track" or not (column or self.mapping.unused()):
-            return None
-        text = "The rows seem to mix several targets. Which column tells them apart?"
-        choices = [
-            *filter(None, [column, self.mapping.columns.get("label")]),
-            *self.mapping.unused(),
-        ]
-        return self.mapping.asking(self.mapping.question("track", text, choices))
 
 
 def _trimmed(text: pl.Series) -> pl.Series:

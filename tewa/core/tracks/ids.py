@@ -1,0 +1,79 @@
+"""Whether a table's rows were put into the right tracks, judged by the positions."""
+
+import re
+from pathlib import PurePosixPath
+
+import numpy as np
+import polars as pl
+
+from tewa.core.arrays import Floats
+from tewa.core.tables import NeedsInput
+from tewa.core.tables.header import key
+from tewa.core.tracks.layouts import PLAIN, Layout
+from tewa.core.tracks.mapping import Mapping
+from tewa.core.tracks.report import LINE, Check, sort_out
+from tewa.core.tracks.settling import MEASURES
+from tewa.core.tracks.velocity import displacement
+
+SAMPLE_ROWS = 20_000
+LEAP_M = 300
+
+
+def named(frame: pl.DataFrame, source: str, layout: Layout) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows with an id, and the rejected. A file of one flight needs no id: it has a name."""
+    ids = frame["track"].drop_nulls().unique().to_list()
+    if not ids or (len(ids) == 1 and layout.name == "flightradar24"):
+        file = PurePosixPath(source).name
+        name = ids[0] if ids else re.sub(r"(\.[A-Za-z]\w*)+$", "", file) or file
+        frame = frame.with_columns(track=pl.lit(name, pl.Categorical))
+    nameless: Check = (pl.col("track").is_null(), "incomplete", "no id")
+    return sort_out(frame, [nameless])
+
+
+def doubt(frame: pl.DataFrame, mapping: Mapping, layout: Layout) -> NeedsInput | None:
+    """The question to ask if cleaning finds targets mixed up. Raises it if that is plain now."""
+    if "track_column" in mapping.table.answers or layout is not PLAIN:
+        return None
+    column = mapping.columns.get("track")
+    choices = [*filter(None, [column, mapping.columns.get("label")]), *mapping.unused()]
+    if column and key(column) == "track":
+        if "course" not in mapping.columns and _ids_are_courses(frame):
+            text = f"Which column, if any, is the target's id? {column!r} looks like its course."
+            raise mapping.asking(mapping.question("track", text, choices))
+        return None
+    if not choices:
+        return None
+    text = "The rows seem to mix several targets. Which column tells them apart?"
+    asking = mapping.asking(mapping.question("track", text, choices))
+    if column is None and _has_hidden_ids(frame):
+        raise asking
+    return asking
+
+
+def _steps(sample: pl.DataFrame) -> tuple[Floats, Floats]:
+    rows = np.arange(1, sample.height)
+    return displacement(sample, rows - 1, rows)
+
+
+def _ids_are_courses(frame: pl.DataFrame) -> bool:
+    ids = frame["track"].head(200).cast(pl.String).cast(pl.Float64, strict=False)
+    if ids.has_nulls() or ids.n_unique() < 3:
+        return False
+    sample = frame.head(200).with_columns(ids).sort("time")
+    flown, stated = np.arctan2(*_steps(sample)), np.radians(sample["track"].to_numpy()[1:])
+    return sample["time"].is_unique().all() and bool(np.median(np.cos(flown - stated)) > 0.98)
+
+
+def _has_hidden_ids(frame: pl.DataFrame) -> bool:
+    """Whether the position leaps where some column changes, as if that column were the id."""
+    sample = frame.bottom_k(SAMPLE_ROWS, by=["time", LINE]).sort("time", LINE)
+    steps = np.hypot(*_steps(sample))
+    for column in sample.select(pl.exclude(LINE, "time", "lat", "lon", *MEASURES.values())):
+        if 1 < column.n_unique() <= sample.height / 2:
+            rows = column.to_frame("value").with_row_index("row")
+            pairs = rows.select("row", earlier=pl.col("row").shift().over("value")).drop_nulls()
+            own = displacement(sample, pairs["earlier"].to_numpy(), pairs["row"].to_numpy())
+            changes = column.ne_missing(column.shift())[1:].to_numpy()
+            if np.median(steps[changes]) > 3 * np.median(np.hypot(*own)) + LEAP_M:
+                return True
+    return False
