@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tewa.core.engines.base import Detail, Engine
-from tewa.core.features.catalogue import lookup
+from tewa.core.features.catalogue import GEOMETRY, lookup
 from tewa.core.features.columns import Cases, Value
 from tewa.core.levels import level_of
 
@@ -113,8 +113,12 @@ def reasons(engine: Engine[Any], cases: Sequence[Case]) -> list[str]:
             continue
         sign = -1 if level_of(threat) == "low" else 1
         strength = {name: sign * (effect or 0) for name, effect in moved.items()}
-        strongest = sorted(strength, key=strength.__getitem__, reverse=True)[:2]
-        found.append(", ".join(_brief(name, case) for name in strongest if strength[name] > 0))
+        movers = [name for name in strength if strength[name] > 1e-9]
+        movers.sort(key=strength.__getitem__, reverse=True)
+        # A list shows the geometry in columns of its own, so the strongest other input leads.
+        leading = [name for name in movers if name not in GEOMETRY][:1]
+        named = list(dict.fromkeys([*leading, *movers]))[:2]
+        found.append(", ".join(_brief(name, case) for name in named))
     return found
 
 
