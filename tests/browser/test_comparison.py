@@ -80,6 +80,7 @@ def test_an_analyst_records_a_ranking_and_names_stay_text(page, sign_in, server,
     expect(page.locator("#recorded .tau").first).to_contain_text("1.00")
 
     page.get_by_role("link", name="With each other").click()
+    expect(page.locator("#shown-track")).to_have_text("VIPER")
     page.locator("#ranks").get_by_role("button", name=ODD).click()
     expect(page.locator("#shown-track")).to_have_text(ODD)
     looks_right(page, tmp_path / "dated.png")

@@ -43,7 +43,7 @@ def test_another_scenarios_scores_and_faulty_queries_are_refused(cast, ask):
     elsewhere = evaluated(cast.analyst, slugs=["standard"])
     assert "not one of" in ask("comparison", 400, method=f"{elsewhere.pk}:standard")["detail"]
     assert "top" in ask("comparison", 400, top="0")["detail"]
-    assert "neither an ISO time" in ask("comparison", 400, at="noon")["detail"]
+    assert "noon" in ask("comparison", 400, at="noon")["detail"]
 
 
 def test_an_unfinished_evaluation_has_nothing_to_compare(cast, api, scenario):

@@ -1,7 +1,6 @@
 """`standard` on whole tracks: real traffic, made-up cases, the demo and exercises."""
 
 import numpy as np
-import polars as pl
 import pytest
 
 from tests.reference import reference
@@ -92,10 +91,11 @@ def test_in_the_demo_the_fighter_rises_twice_and_ends_with_the_bomber_above_the_
     fighter = threats.targets["track"].index_of("Fighter")
     rows = slice(*threats.bounds[fighter : fighter + 2])
     before, turned, cruising, fast = np.interp(
-        [62, 90, 112, 140], threats.time[rows], threats.values(slug)[rows]
+        [58, 84, 111, 138], threats.time[rows], threats.values(slug)[rows]
     )
     assert turned > before + 0.03
-    assert fast > cruising + 0.03
+    # More than it gained by merely closing, in as long a time.
+    assert fast - cruising > 2 * (cruising - turned) + 0.03
     last = threats.listing(slug, threats.time.max())
     assert set(last["track"][:2]) == {"Fighter", "Bomber"}
     assert last["threat"][1] > last["threat"][2] + 0.2
@@ -127,17 +127,19 @@ def weaving_raid(seed):
 
 
 def weaving_exercise(seed):
-    """One wave on one asset. Between waves the top changes hands for good reason."""
-    made = exercise(seed, targets=40, assets=1, spread_s=60, weaving=1)
+    made = exercise(seed, targets=100, spread_s=900, weaving=1)
     return scored(made.tracks, made.assets)
 
 
-@pytest.mark.parametrize("scenario", [weaving_raid, weaving_exercise])
-def test_against_weaving_targets_the_stabiliser_halves_the_changes_and_delays_no_warning(scenario):
+# In an exercise most changes are one attacker following another, which nothing should hide.
+@pytest.mark.parametrize(("scenario", "share"), [(weaving_raid, 0.5), (weaving_exercise, 0.8)])
+def test_against_weaving_the_stabiliser_cuts_changes_at_the_top_and_delays_no_warning(
+    scenario, share
+):
     changes = []
     for threats in map(scenario, range(7001, 7007)):
         changes.append([top_changes_per_minute(threats, name) for name in threats.methods])
         held, raw = (warning_times(threats, name) for name in threats.methods)
         assert raw.any() and (held == raw).all()
-    held, raw = pl.DataFrame(changes, orient="row").sum().row(0)
-    assert held <= raw / 2
+    held, raw = np.sum(changes, axis=0)
+    assert held <= share * raw

@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from tewa.core.analysis.ranking import peak_rows
 from tewa.core.analysis.threats import Threats
-from tewa.core.arrays import Floats
 from tewa.core.scoring import Scored
 from tewa.core.tracks.base import DEFAULT_GAP_S, Asset
 
@@ -151,7 +151,7 @@ def _overlap(first: Sequence[str], second: Sequence[str], top: int) -> float | N
     return len({*first[:count]} & {*second[:count]}) / count if count else None
 
 
-def _tau(first: Floats, second: Floats) -> float | None:
+def _tau(first: NDArray[np.floating], second: NDArray[np.floating]) -> float | None:
     from scipy.stats import kendalltau
 
     both = ~np.isnan(first + second)

@@ -95,7 +95,7 @@ def top_changes_per_minute(threats: Threats, name: str) -> float | None:
     tied = values[rows] == highest[moments]
     leaders = ranked(threats.standings(name, rows[tied]).with_columns(moment=moments[tied]))
     top = leaders.unique("moment", keep="first").sort("moment")["track"]
-    return float((top != top.shift()).sum() / (len(distinct) * step_s / 60))
+    return (len(top.rle()) - 1) / float(len(distinct) * step_s / 60)
 
 
 def _high(threats: Threats, name: str) -> Bools:

@@ -81,7 +81,7 @@ class NewRankingSerializer(serializers.Serializer[Any]):
 
 def _paged(request: Request, rows: Any) -> tuple[tuple[int, str | None, str | None], list[Any]]:
     pages = Pages()
-    shown = pages.paginate_queryset(rows, request) or []
+    shown: list[Any] = pages.paginate_queryset(rows, request) or []
     assert pages.page is not None
     return (pages.page.paginator.count, pages.get_next_link(), pages.get_previous_link()), shown
 
