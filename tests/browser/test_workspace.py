@@ -1,5 +1,6 @@
 import re
 
+import polars as pl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -185,6 +186,19 @@ def test_events_and_notes_lead_to_their_time_and_into_the_report(page, visit, br
         expect(report.locator("h2").first).to_contain_text(time)
         assert report.locator("svg .curve").first.bounding_box()["width"] > 500
         assert report.pdf().startswith(b"%PDF")
+
+
+def test_an_export_holds_what_the_page_shows(page, visit, tmp_path):
+    visit("t=40&level=low")
+    expect(page.locator("#ranking tbody .level").first).to_have_text("Low")
+    page.get_by_text("Export", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("group", name="This ranked list").get_by_text("xlsx").click()
+    assert download.value.suggested_filename.endswith("-ranking.xlsx")
+    download.value.save_as(tmp_path / "list.xlsx")
+    assert (
+        pl.read_excel(tmp_path / "list.xlsx")["track"].to_list() == names(page).all_text_contents()
+    )
 
 
 def test_no_score_and_odd_names_show_as_what_they_are(page, visit):

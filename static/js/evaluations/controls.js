@@ -1,4 +1,5 @@
 // The selects, tabs and export links, tied to the state.
+import { el, toast } from "../lib/dom.js";
 import { preference } from "../lib/preferences.js";
 import { set, settle, state, watch } from "./state.js";
 
@@ -42,11 +43,28 @@ function aimExport(link) {
     report: { kb, asset, at: t, units: preference("units") },
     ranking: { kb, asset, ...listQuery() },
     target: { asset, track },
-    scores: { asset: "" },
+    scores: {},
   }[link.dataset.export];
   const url = new URL(link.href);
   for (const [name, value] of Object.entries(params)) url.searchParams.set(name, value);
   link.href = url;
+}
+
+/** These files are whole before they are sent, which takes a while or is refused: say which. */
+async function fetchExport(event) {
+  event.preventDefault();
+  const link = event.currentTarget;
+  const waiting = el("div", { class: "notice job-progress" }, `Writing the ${link.textContent} file`, el("progress", { "aria-label": "Writing" }));
+  document.getElementById("toasts").append(waiting);
+  try {
+    const response = await fetch(link.href);
+    if (!response.ok) return toast((await response.json()).detail, "error");
+    const href = URL.createObjectURL(await response.blob());
+    el("a", { href, download: response.headers.get("Content-Disposition").split('"')[1] }).click();
+    URL.revokeObjectURL(href);
+  } finally {
+    waiting.remove();
+  }
 }
 
 export function startControls() {
@@ -54,5 +72,6 @@ export function startControls() {
   all("[data-tabs]").forEach(tieTabs);
   for (const link of all("[data-export]")) {
     for (const event of ["click", "pointerdown"]) link.addEventListener(event, () => aimExport(link));
+    if (/format=(xlsx|parquet)/.test(link.href)) link.addEventListener("click", fetchExport);
   }
 }

@@ -43,7 +43,7 @@ def schema_of(hint: Any) -> dict[str, Any]:
         if NoneType in arguments:
             kinds[0]["nullable"] = True
         return kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
-    return dict(resolve_type_hint(hint))
+    return dict(resolve_type_hint(hint))  # type: ignore[no-untyped-call]
 
 
 class ScoresView(APIView):

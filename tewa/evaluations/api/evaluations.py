@@ -19,7 +19,7 @@ from tewa.evaluations.reading import listed
 from tewa.jobs.models import Status
 from tewa.scenarios.models import Asset, Scenario
 
-_ID = {"min_value": 1, "max_value": 2**63 - 1}
+_ID: dict[str, Any] = {"min_value": 1, "max_value": 2**63 - 1}
 
 
 class PinSerializer(serializers.ModelSerializer[Pin]):
@@ -168,7 +168,8 @@ class Evaluations(viewsets.ReadOnlyModelViewSet[Evaluation]):
         if request.method == "POST":
             started = services.recompute(user_of(request, Right.AUDIT), self.get_object())
             return Response(RecomputationSerializer(started).data, 201)
-        page = self.paginate_queryset(self.get_object().recomputations.select_related("job"))
+        checks: Any = self.get_object().recomputations.select_related("job")
+        page: Any = self.paginate_queryset(checks)
         return self.get_paginated_response(RecomputationSerializer(page, many=True).data)
 
     def _set_archived(self, request: Request, archived: bool) -> Response:

@@ -1,7 +1,8 @@
 """The workspace's questions. Times in answers are Unix times, or else seconds from the start."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,7 @@ from tewa.site.pagination import Pages
 # Reasons are worked out row by row, so a detailed page is kept short.
 MAX_DETAILED = 500
 MARKS = 250
+F = TypeVar("F", bound=Callable[..., Any])
 _PAGING = [OpenApiParameter("page", int), OpenApiParameter("page_size", int)]
 
 
@@ -70,12 +72,12 @@ class FramePages(Pages):
         return min(self._around // paginator.per_page + 1, paginator.num_pages)
 
     def cut(self, frame: pl.DataFrame, request: Request) -> tuple[pl.DataFrame, dict[str, Any]]:
-        rows: Any = self.paginate_queryset(range(frame.height), request)  # type: ignore[arg-type]
+        rows: Any = self.paginate_queryset(range(frame.height), request)
         links = {"next": self.get_next_link(), "previous": self.get_previous_link()}
         return frame.slice(rows[0] if rows else 0, len(rows)), {"count": frame.height, **links}
 
 
-def _documented(query: Any, answer: type, *more: OpenApiParameter) -> Any:
+def _documented(query: Any, answer: type, *more: OpenApiParameter) -> Callable[[F], F]:
     return extend_schema(parameters=[query, *more], responses={200: schema_of(answer)})
 
 
