@@ -8,8 +8,8 @@ from tewa.cli.track_options import add_answer_options, answers_from
 from tewa.core.engines import load
 from tewa.core.engines.rules import RulesEngine
 from tewa.core.errors import InputError
-from tewa.core.learning.predict import predict
-from tewa.core.tables import read_table, write_table
+from tewa.core.learning.predict import predict, read_inputs
+from tewa.core.tables import write_table
 from tewa.core.tables.questions import TABLE_OPTIONS
 
 
@@ -26,5 +26,5 @@ def run(arguments: Namespace) -> None:
     if not isinstance(engine, RulesEngine):
         cause = f"a {engine.document.engine} knowledge base, not a rule list; use `tewa score`"
         raise InputError(cause, source=arguments.rules.name)
-    table = read_table(arguments.table, answers=answers_from(arguments))
+    table = read_inputs(engine, arguments.table, answers_from(arguments))
     write_table(predict(engine, table), arguments.out)

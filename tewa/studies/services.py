@@ -44,7 +44,7 @@ def create(
     kind: str,
     name: str = "",
     *,
-    file: UploadedFile | None = None,
+    file: UploadedFile[bytes] | None = None,
     scenarios: Sequence[Scenario] = (),
     answers: Mapping[str, str] | None = None,
     **settings: Any,
@@ -70,7 +70,7 @@ def revise(
     actor: Actor,
     study: Study,
     *,
-    file: UploadedFile | None = None,
+    file: UploadedFile[bytes] | None = None,
     scenarios: Sequence[Scenario] = (),
     answers: Mapping[str, str] | None = None,
     **changes: Any,
@@ -161,7 +161,7 @@ def _names(sources: list[Source]) -> str:
 def predict(
     actor: Actor,
     study: Study,
-    file: UploadedFile,
+    file: UploadedFile[bytes],
     revision: int | None = None,
     answers: Mapping[str, str] | None = None,
 ) -> Prediction:

@@ -14,7 +14,9 @@ FOLDER = "studies/uploads"
 
 
 @contextmanager
-def kept(file: UploadedFile | None, answers: Mapping[str, str] | None) -> Iterator[list[Source]]:
+def kept(
+    file: UploadedFile[bytes] | None, answers: Mapping[str, str] | None
+) -> Iterator[list[Source]]:
     """The file, if any, as a source. It is removed again if the block fails."""
     if file is None:
         yield []

@@ -42,11 +42,12 @@ export const animal = (category) => el("span", { class: `animal ${category}` }, 
 export function beliefCells(belief) {
   return Object.keys(CATEGORIES).map((category) => {
     const { [category]: value, [`${category}_low`]: low = value, [`${category}_high`]: high = value } = belief;
+    const [from, to] = [percent(low, 0), percent(high, 0)];
     return el(
       "td",
       { class: "belief" },
       el("strong", {}, percent(value)),
-      low < high && el("span", { class: "muted small" }, ` ${percent(low, 0)} to ${percent(high, 0)}`),
+      from !== to && el("span", { class: "muted small" }, ` (${from} to ${to})`),
       el("span", { class: `interval ${category}`, style: `--value: ${value}; --low: ${low}; --high: ${high}` }),
     );
   });

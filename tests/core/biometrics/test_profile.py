@@ -1,6 +1,10 @@
+import json
+
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.stats import kruskal
 from sklearn.metrics import roc_auc_score
 
@@ -12,6 +16,8 @@ from tewa.core.biometrics.posterior import posterior
 from tewa.core.biometrics.profile import profile
 from tewa.core.biometrics.rates import by_category, equal_error, errors_at
 from tewa.core.biometrics.scores import CATEGORIES, GOAT, SHEEP, WOLF_LAMB
+from tewa.core.biometrics.summary import summary_of
+from tewa.core.errors import InputError
 
 GENUINE = pl.col("reference") == pl.col("probe")
 
@@ -152,3 +158,34 @@ def test_error_rates_are_counted_overall_and_by_category():
     own = frame.filter(GENUINE, pl.col("probe").is_in([f"s{number}" for number in range(5)]))
     assert goats["false_non_match_rate"] == (own["score"] < 2).mean()
     assert wolves["false_match_rate"] > 5 * everyone["false_match_rate"]
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=40)
+@given(
+    sizes=st.tuples(st.integers(8, 14), st.sampled_from([1, 2, 6]), st.sampled_from([1, 2, 9])),
+    step=st.sampled_from([1e-3, 1, 4]),
+    scale=st.sampled_from([1e-9, 1, -1e12]),
+    perfect=st.booleans(),
+    failing=st.sampled_from([0, 0.3]),
+    groups=st.sampled_from([1, 7]),
+    detector=st.sampled_from(["type-1", "type-2"]),
+)
+def test_coarse_and_gappy_scores_give_numbers_throughout(
+    sizes, step, scale, perfect, failing, groups, detector
+):
+    frame = gallery(subjects=sizes[0], genuine=sizes[1], impostor=sizes[2])
+    chance = pl.Series(np.random.default_rng(0).random(len(frame)))
+    score = pl.when(GENUINE & perfect).then(9).otherwise((pl.col("score") / step).round() * step)
+    frame = frame.with_columns(
+        score=pl.when(chance >= failing).then(score * scale), quality=(chance**9 * groups).floor()
+    )
+    try:
+        found = profile(scores(frame), detector)
+    except InputError as refusal:
+        assert "too few" in str(refusal) or "the same" in str(refusal)
+        return
+    densities = densities_of(found)
+    json.dumps([summary_of(found), plots_of(found, densities)], allow_nan=False)
+    assert found.posteriors[0].sum(axis=1) == pytest.approx(1)
+    assert densities.assess([Check(3, 1)])[0][0].sum() == pytest.approx(1)

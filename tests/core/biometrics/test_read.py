@@ -57,15 +57,23 @@ def test_the_reference_files_give_their_counts_and_error_rates(name, counts, rat
         lines("{1},x,{0},{2}", "probe_subject_id,probe_key,bio_ref_subject_id,score\n"),
         matrix(),
         matrix("id"),
+        matrix() + "Total" + ",5" * 10 + "\n",
+        "".join(",".join(line.split(",")[::-1]) + "\n" for line in matrix("id").split()).replace(
+            "id", "who"
+        ),
         "Face matcher\n\n" + matrix().replace(",", "\t"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_every_layout_gives_the_same_scores(read, text):
     found = read(text)
     assert found.subjects == IDS
     assert len(found.similarity) == 100
     assert (MATRIX[found.reference, found.probe] == found.similarity).all()
+
+
+def test_an_id_is_the_same_in_another_letter_case(read):
+    assert read(lines("s{0},S{1},{2}")).genuine.sum() == 10
 
 
 def test_a_matrix_without_ids_is_numbered_by_its_rows(read):

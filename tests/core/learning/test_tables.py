@@ -57,6 +57,11 @@ def test_blanks_are_missing_infinity_is_a_number_and_rows_without_a_label_are_le
     assert notices == ["Rows with no 'y' were left out: 1."]
 
 
+def test_a_level_is_the_same_however_its_accents_are_composed():
+    data, _ = labelled(table(k=["caf\u00e9", "Cafe\u0301", "tea"], y=[1, 1, 0]))
+    assert data.attributes[0].levels == ("caf\u00e9", "tea")
+
+
 @pytest.mark.parametrize("positive", ["yes", " YES", "true", "1"])
 def test_the_positive_value_may_be_spelt_another_way(positive):
     data, _ = labelled(table(x=[1, 2], y=["No", "Yes"]), positive=positive)

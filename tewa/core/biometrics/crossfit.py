@@ -48,7 +48,7 @@ def _cells(sample: Sample, patterns: Ints) -> tuple[Ints, Floats, Ints, Ints]:
     counts = np.bincount(keys)
     used = np.flatnonzero(counts)
     index = (np.cumsum(counts > 0) - 1)[keys]
-    return used, np.bincount(index, sample.similarity), counts[used], index
+    return used, np.bincount(index, sample.similarity).astype(np.float64), counts[used], index
 
 
 def _dealt(sample: Sample, generator: np.random.Generator) -> Ints:
@@ -64,4 +64,4 @@ def _by_pair(sample: Sample) -> Ints:
     """Scores between the same two subjects are alike, or the same, so they stay together."""
     mixed = sample.pair.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xBF58476D1CE4E5B9)
-    return (mixed >> np.uint64(64 - SPLITS)).astype(np.intp)
+    return np.asarray((mixed >> np.uint64(64 - SPLITS)).astype(np.intp))

@@ -16,8 +16,8 @@ from tewa.core.biometrics.samples import MIN_GROUP_SCORES, ratio
 # Densities are estimated on this grid of normal scores.
 GRID = np.linspace(-4, 4, 81)
 MIN_OWN_SCORES = 30
-# The shifted pooled density weighs as much as this many scores, and keeps the tails from zero.
-_POOLED_WEIGHT = 10
+# The shifted pooled density weighs as much as this many nearby scores.
+_POOLED_WEIGHT = 2
 _BANDWIDTH = 0.4
 
 
@@ -52,7 +52,7 @@ class Densities:
         below = np.minimum(place.astype(np.intp), len(GRID) - 2)
         relative = self.relative[quality, kind].astype(np.float64)
         step = relative[..., below + 1] - relative[..., below]
-        return relative[..., below] + step * (place - below)
+        return np.asarray(relative[..., below] + step * (place - below))
 
     def assess(self, checks: Sequence[Check]) -> list[Floats]:
         """Value, low and high for each category after each check. Each starts from the last."""
@@ -91,13 +91,13 @@ def densities_of(profile: Profile) -> Densities:
         [np.quantile(pooled_scores(profile, q, k), ndtr(GRID), method="hazen") for k in (0, 1)]
         for q in groups
     ]
-    found = [[_relative(kind, q, profile.weights) for kind in profile.kinds] for q in groups]
+    found = [[_relative(profile, kind, q) for kind in profile.kinds] for q in groups]
     relative, own = ([[each[part] for each in group] for group in found] for part in (0, 1))
     return Densities(profile.priors, np.array(knots), np.array(relative, np.float32), np.array(own))
 
 
-def _relative(kind: Kind, quality: int, weights: Floats) -> tuple[Floats, Bools]:
-    rows = kind.sample.quality == quality
+def _relative(profile: Profile, kind: Kind, quality: int) -> tuple[Floats, Bools]:
+    weights, rows = profile.weights, kind.sample.quality == quality
     step = GRID[1] - GRID[0]
     places = np.clip(np.rint((kind.sample.normal[rows] - GRID[0]) / step), 0, len(GRID) - 1)
     cells = kind.sample.subject[rows] * len(GRID) + places.astype(np.intp)
@@ -106,14 +106,15 @@ def _relative(kind: Kind, quality: int, weights: Floats) -> tuple[Floats, Bools]
         [weights @ np.bincount(cells, s[rows], size).reshape(-1, len(GRID)) for s in kind.shares],
         axis=1,
     )
-    smooth = counts @ np.exp(-0.5 * ((GRID[:, None] - GRID) / _BANDWIDTH) ** 2)
     totals = counts.sum(axis=-1, keepdims=True)
-    pooled = ratio(smooth.sum(axis=1, keepdims=True), totals.sum(axis=1, keepdims=True))
     own = totals[0, :, 0] >= MIN_OWN_SCORES
-    # Normal(shift, 1) over Normal(0, 1): the pooled density, shifted.
+    # The pooled density shifted, Normal(shift, 1), over the mixture of all three such.
     shifts = kind.evidence.shifts[..., None]
     shifted = np.exp(shifts * (GRID - shifts / 2))
-    # Where scores are few, as in the tails, the shifted density takes over.
-    seen = np.where(own[:, None], totals * pooled, 0)
-    anchor = _POOLED_WEIGHT * _BANDWIDTH**2
-    return (np.where(own[:, None], smooth, 0) + anchor * shifted) / (seen + anchor), own
+    shifted /= (shifted * profile.priors[..., None]).sum(axis=1, keepdims=True)
+    # A category's own scores correct that, as far as there are any nearby (Hjort and Glad).
+    expected = counts.sum(axis=1, keepdims=True) * shifted
+    expected *= ratio(totals, expected.sum(axis=-1, keepdims=True))
+    kernel = np.exp(-0.5 * ((GRID[:, None] - GRID) / _BANDWIDTH) ** 2)
+    correction = (counts @ kernel + _POOLED_WEIGHT) / (expected @ kernel + _POOLED_WEIGHT)
+    return shifted * np.where(own[:, None], correction, 1), own

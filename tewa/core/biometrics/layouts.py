@@ -1,5 +1,6 @@
 """The layouts of score files, each brought to a row per comparison."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,11 @@ SYNONYMS = {
     ]
     for role, names in _NAMES.items()
 }
+_ALL_NAMES = {name for names in SYNONYMS.values() for name in names}
 _FAILURE_WORDS = ["fail", "failed", "failure", "error", "fta", "fte", "inf", "-inf", "+inf"]
+_SUMMARY_ROWS = {"total", "totals", "sum", "mean", "average"}
+# With no header, up to five columns are a row per comparison.
+_NARROWEST_MATRIX = 6
 _NO_IDS = (
     "the scores have no subject ids. A profile needs the id of the enrolled (reference) subject "
     "and of the probe's subject with every score, or a square matrix"
@@ -50,7 +55,7 @@ class Comparisons(NamedTuple):
 
 
 def is_column_name(cell: str) -> bool:
-    return any(key(cell) in names for names in SYNONYMS.values())
+    return key(cell) in _ALL_NAMES
 
 
 def comparisons_in(table: Table) -> Comparisons:
@@ -124,10 +129,17 @@ def _ids(table: Table, column: str) -> pl.Series:
     return ids
 
 
-def _numbered(*sides: pl.Series) -> tuple[list[str], list[Ints]]:
-    ids = pl.concat([side.unique() for side in sides]).unique().sort().to_list()
-    kind = pl.Enum(ids)
-    return ids, [side.cast(kind).to_physical().to_numpy().astype(np.intp) for side in sides]
+def _numbered(references: pl.Series, probes: pl.Series) -> tuple[list[str], list[Ints]]:
+    """A probe's id that is an enrolled one's but for its letter case is that subject's."""
+    enrolled = set(references.unique())
+    by_folded = {name.casefold(): name for name in sorted(enrolled)}
+    strangers = set(probes.unique()) - enrolled
+    respelt = {
+        name: by_folded[name.casefold()] for name in strangers if name.casefold() in by_folded
+    }
+    ids = sorted(enrolled | strangers - set(respelt))
+    sides = (references, probes.replace(respelt) if respelt else probes)
+    return ids, [side.cast(pl.Enum(ids)).to_physical().to_numpy().astype(np.intp) for side in sides]
 
 
 def _scores(table: Table, column: str) -> Floats:
@@ -140,47 +152,42 @@ def _scores(table: Table, column: str) -> Floats:
 
 def _matrix(table: Table) -> Comparisons | None:
     """Rows are the enrolled subjects, and columns the probes."""
-    first, *others = table.frame.columns
-    if len(others) < 2:
+    columns = table.frame.columns
+    bare = all(name.startswith("column_") for name in columns)
+    if len(columns) < (_NARROWEST_MATRIX if bare else 3):
         return None
-    rows, probes = table.text(first), pl.Series([unnumbered(name) for name in others])
-    layout = "matrix"
-    if all(name.startswith("column_") for name in table.frame.columns):
-        # A header of numeric ids under a named corner was taken for the first row.
-        probes = pl.Series([table.text(name)[0] for name in others] if len(others) > 4 else [None])
-        if _overlap(rows[1:], probes):
-            table = Table(
-                table.frame[1:], table.lines[1:], table.source, table.format, table.answers
-            )
-        elif table.frame.height == table.frame.width > 5 and table.is_numeric(first):
-            numbers = pl.Series([str(number + 1) for number in range(table.frame.height)])
-            return _cells(table, "matrix without ids", numbers, numbers, table.frame.columns)
-        else:
-            return None
-    elif table.frame.height == table.frame.width > 5 and not _overlap(rows, probes):
-        ids = pl.Series(table.frame.columns)
-        return (
-            _cells(table, layout, ids, ids, table.frame.columns)
-            if table.is_numeric(first)
-            else None
-        )
-    elif not _overlap(rows, probes):
+    # A header of numeric ids under a named corner has been taken for the first row.
+    header = [table.text(name)[0] if bare else unnumbered(name) for name in columns]
+    body = _part(table, np.arange(bare, table.frame.height))
+    for at in (0, len(columns) - 1):
+        probes = pl.Series(header[:at] + header[at + 1 :], dtype=pl.String)
+        rows = body.text(columns[at]).str.to_lowercase()
+        shared = set(probes.str.to_lowercase()) & set(rows)
+        if 2 * len(shared) > min(len(probes), len(rows)) and not probes.has_nulls():
+            sums = rows.is_in(list(_SUMMARY_ROWS - shared)).fill_null(False)
+            body = _part(body, np.flatnonzero(~sums))
+            others = columns[:at] + columns[at + 1 :]
+            return _cells(body, "matrix", _ids(body, columns[at]), probes, others)
+    if table.frame.height != len(columns) or table.all_numbers(columns[0]) is None:
         return None
-    return _cells(table, layout, _ids(table, first), probes, others)
+    ids = pl.Series([str(number + 1) for number in range(len(columns))] if bare else header)
+    return _cells(table, "matrix without ids" if bare else "matrix", ids, ids, columns)
 
 
-def _overlap(rows: pl.Series, probes: pl.Series) -> bool:
-    return 2 * len(set(probes) & set(rows) - {None}) > min(len(probes), len(rows))
+def _part(table: Table, rows: Ints) -> Table:
+    return replace(table, frame=table.frame[rows], lines=table.lines[rows])
 
 
 def _cells(
     table: Table, layout: str, rows: pl.Series, probes: pl.Series, columns: list[str]
 ) -> Comparisons:
     ids, (reference, probe) = _numbered(rows, probes)
-    score = np.concatenate([_scores(table, column) for column in columns])
+    cells = pl.concat([table.raw_text(name) for name in columns], rechunk=True)
+    parsed = table.parse_numbers(columns[0], cells)
+    score = parsed.values.to_numpy()
+    if parsed.bad is not None:
+        score = np.concatenate([_scores(table, column) for column in columns])
     # An empty cell is a pair that was never compared, as in a triangular matrix.
-    compared = ~np.isnan(score)
-    if not compared.all():
-        compared = np.concatenate([table.frame[name].is_not_null().to_numpy() for name in columns])
+    compared = cells.is_not_null().to_numpy()
     reference, probe = np.tile(reference, len(probes)), np.repeat(probe, len(rows))
     return Comparisons(layout, ids, reference[compared], probe[compared], score[compared])

@@ -50,7 +50,9 @@ class Sample:
 
 def ratio(above: Floats | Ints, below: Floats | Ints, otherwise: float = 0) -> Floats:
     shape = np.broadcast_shapes(above.shape, below.shape)
-    return np.divide(above, below, out=np.full(shape, float(otherwise)), where=below > 0)
+    return np.asarray(
+        np.divide(above, below, out=np.full(shape, float(otherwise)), where=below > 0)
+    )
 
 
 def joined(*samples: Sample) -> Sample:

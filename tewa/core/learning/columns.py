@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -13,13 +14,15 @@ from tewa.core.features.catalogue import COLUMN_PREFIX, FEATURES, FLAG_LEVELS, l
 from tewa.core.features.soft import parse_distribution
 from tewa.core.learning.dataset import Attribute
 from tewa.core.tables import Table
-from tewa.core.tables.cells import Parsed
+from tewa.core.tables.cells import BLANKS, Parsed
 from tewa.core.tables.header import key
 
 MAX_LEVELS = 1000
 EMPTY = "is empty"
 _SAMPLE_ROWS = 5000
-_BLANKS = ["na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?"]
+_MANY_NUMBERS = 12
+# Among texts, "none" and "-" are levels like any other.
+_MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?"]
 _ID_WORDS = {"id", "uid", "uuid", "guid", "index", "idx", "row", "key", "serial", "name"}
 _ID_WORDS |= {"no", "nr", "unnamed", "subject", "callsign"}
 _FEATURES_BY_KEY = {key(name): name for name in FEATURES}
@@ -59,12 +62,11 @@ def coded(table: Table, column: str) -> tuple[Ints, list[str]]:
     text = table.text(column)
     spellings = text.drop_nulls().unique(maintain_order=True).to_list()
     first: dict[str, tuple[int, str]] = {}
-    codes = [
-        -1
-        if (folded := each.casefold()) in _BLANKS
-        else first.setdefault(folded, (len(first), each))[0]
-        for each in spellings
-    ]
+    codes = []
+    for spelling in spellings:
+        folded = normalize("NFKC", spelling).casefold()
+        entry = (len(first), normalize("NFC", spelling))
+        codes.append(-1 if folded in _MISSING else first.setdefault(folded, entry)[0])
     rows = text.cast(pl.Enum(spellings)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
     return np.array([*codes, -1], np.intp)[rows], [each for _, each in first.values()]
 
@@ -75,11 +77,20 @@ def is_number(table: Table, column: str) -> bool:
         return True
     if table.frame[column].dtype != pl.String:
         return False
+    first = table.frame[column].head(_SAMPLE_ROWS).drop_nulls().str.to_lowercase()
+    words = ~first.str.contains(r"\d|inf|∞") & ~first.is_in(BLANKS)
+    if 2 * words.sum() > len(words) > 0:
+        return False
     values, bad = parse_numbers(table, column)
     numbers = len(values) - values.null_count()
     if bad is None:
         return numbers > 0
-    return numbers >= 4 * bad.sum() and values.n_unique() > 12
+    return numbers >= 4 * bad.sum() and values.n_unique() > _MANY_NUMBERS
+
+
+def is_measured(table: Table, column: str) -> bool:
+    """Whether it has so many different numbers that it cannot turn out to be a category."""
+    return is_number(table, column) and table.frame[column].n_unique() > _MANY_NUMBERS
 
 
 def survey(table: Table) -> list[Column]:

@@ -37,12 +37,16 @@ class Counted:
         return np.asarray(self.counts[:, 1] / np.maximum(self.counts.sum(axis=1), 1))
 
     @property
+    def pooled(self) -> Floats:
+        """The rate of all the rows that each rule was chosen among."""
+        reaching = np.cumsum(self.counts[::-1], axis=0)[::-1]
+        rates = reaching[:, 1] / np.maximum(reaching.sum(axis=1), 1)
+        return np.append(rates[:-1], rates[max(len(rates) - 2, 0)])
+
+    @property
     def leaning(self) -> Floats:
         """+1 for a rule that was chosen for its positive rows, −1 for its negative ones."""
-        after = np.cumsum(self.counts[::-1], axis=0)[::-1]
-        rest = after[:, 1] / np.maximum(after.sum(axis=1), 1)
-        leaning = np.sign(self.rate[:-1] - rest[1:])
-        return np.append(leaning, -leaning[-1] if len(leaning) else 0)
+        return np.asarray(np.sign(self.rate - self.pooled))
 
     def moved_back(self, shift: Floats) -> Floats:
         return _wilson(self.rate, self.worth, -self.leaning * shift)
@@ -66,8 +70,10 @@ def honest_margins(
     optimism = _optimism(final, trials)
     shift = np.maximum(optimism, _selection(evidence, 0))
     widening = np.maximum(optimism, _selection(evidence, z))
+    # Luck can explain no more than the whole difference from the other rows.
+    corrected = np.median([rate, final.moved_back(shift), final.pooled], axis=0)
     # Never surer than Laplace's (n + 1) / (n + 2).
-    probability = np.clip(final.moved_back(shift), 1 / (size + 2), (size + 1) / (size + 2))
+    probability = np.clip(corrected, 1 / (size + 2), (size + 1) / (size + 2))
     low, high = (
         # Half a row of continuity correction keeps the interval wide enough near 0 and 1.
         _wilson(
@@ -82,9 +88,15 @@ def _selection(evidence: list[tuple[Evidence, ...]], z: float) -> Floats:
     """For each rule, by how much more than z its doubtful steps move a bound; with 0, the rate."""
     if not evidence:
         return np.zeros(1)
-    # A step's luck is shared between the rows that it kept and those that it left behind.
-    shifts = [max(_luck(step, z) * sqrt(1 - step.kept) for step in steps) for steps in evidence]
-    return np.array([*shifts, max(_luck(step, z) * sqrt(step.kept) for step in evidence[-1])])
+    shifts = []
+    for steps in evidence:
+        shift = 0.0
+        for step in steps:
+            # Luck is shared between the rows kept and those left, and counts less among fewer.
+            shift = shift * sqrt(step.kept) + _luck(step, z) * sqrt(1 - step.kept)
+        shifts.append(shift)
+    left_over = sum(_luck(step, z) * sqrt(step.kept) for step in evidence[-1])
+    return np.array([*shifts, left_over])
 
 
 def _luck(step: Evidence, z: float) -> float:
@@ -118,4 +130,6 @@ def _wilson(rate: Floats, size: Floats, z: Floats) -> Floats:
     """The probability from which `rate` lies z standard errors below (Wilson)."""
     rate, size = np.clip(rate, 0, 1), np.maximum(size, 1e-9)
     spread = z * np.sqrt(rate * (1 - rate) * size + z * z / 4)
-    return np.clip(((rate * size + z * z / 2 + spread) / (size + z * z)).round(12), 0, 1)
+    return np.asarray(
+        np.clip(((rate * size + z * z / 2 + spread) / (size + z * z)).round(12), 0, 1)
+    )

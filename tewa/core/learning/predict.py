@@ -1,5 +1,7 @@
 """Apply a rule list to a table, through the engine that scores tracks with it."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
@@ -11,7 +13,8 @@ from tewa.core.features.columns import Category, Features
 from tewa.core.features.soft import parse_distribution
 from tewa.core.learning.columns import coded, numbers_of
 from tewa.core.learning.tables import column_named
-from tewa.core.tables import Table
+from tewa.core.tables import Table, read_table
+from tewa.core.tables.questions import Answers
 
 _SAME_ANSWER = ({"yes", "true", "1"}, {"no", "false", "0"})
 
@@ -57,6 +60,16 @@ def _as_named(text: str, named: list[str]) -> str:
     if word in named or any(level.isdecimal() for level in named):
         return text
     return next((level for level in named if level in spellings), text)
+
+
+def read_inputs(engine: RulesEngine, path: Path, answers: Answers) -> Table:
+    """Only the columns that the rules name."""
+
+    def condense(part: Table) -> pl.DataFrame:
+        names = [column_named(part, name.removeprefix(COLUMN_PREFIX)) for name in engine.inputs]
+        return part.frame.select(list(dict.fromkeys(names)) or part.frame.columns[:1])
+
+    return read_table(path, answers=answers, condense=condense)
 
 
 def predict(engine: RulesEngine, table: Table) -> pl.DataFrame:

@@ -67,7 +67,8 @@ class Search:
                 rule = self._grow_from_a_pair(rest)
             if rule.saving <= needed:
                 break
-            rules.append(rule)
+            first, *others = rule.steps
+            rules.append(rule._replace(steps=(first._replace(cost=first.cost + needed), *others)))
             rows = np.setdiff1d(rest.rows, rule.rows, assume_unique=True)
             rest = Draft((), rows, rest.histogram - rule.histogram)
         return rules

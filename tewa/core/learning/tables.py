@@ -9,7 +9,16 @@ import numpy as np
 import polars as pl
 
 from tewa.core.arrays import Ints
-from tewa.core.learning.columns import EMPTY, Column, attribute_of, coded, is_number, numbers_of
+from tewa.core.learning.columns import (
+    EMPTY,
+    Column,
+    attribute_of,
+    coded,
+    is_measured,
+    is_number,
+    numbers_of,
+    parse_numbers,
+)
 from tewa.core.learning.dataset import Dataset
 from tewa.core.tables import Table, read_table
 from tewa.core.tables.cells import FLAGS
@@ -32,7 +41,19 @@ class Choice:
 def read_labelled(
     path: Path, *, source: str | None = None, answers: Answers | None = None
 ) -> Table:
-    return read_table(path, source=source, answers=answers)
+    """Columns of measurements become numbers part by part: as text they take several times more."""
+    measured: dict[str, bool] = {}
+
+    def condense(part: Table) -> pl.DataFrame:
+        columns = []
+        for name in part.frame.columns:
+            if name not in measured:
+                measured[name] = is_measured(part, name)
+            if measured[name] and (parsed := parse_numbers(part, name)).bad is None:
+                columns.append(parsed.values.alias(name))
+        return part.frame.with_columns(columns)
+
+    return read_table(path, source=source, answers=answers, condense=condense)
 
 
 def column_named(table: Table, name: str) -> str:

@@ -21,7 +21,7 @@ def validated(form: type[Plain], request: Request) -> dict[str, Any]:
 
 class Flag(serializers.BooleanField):
     # In a form, an absent flag would otherwise mean "no", and undo an earlier setting.
-    default_empty_html = serializers.empty  # type: ignore[assignment]
+    default_empty_html = serializers.empty
 
 
 def _score(**options: Any) -> serializers.FloatField:

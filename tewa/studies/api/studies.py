@@ -58,8 +58,8 @@ class Studies(ReadOnlyModelViewSet[Study]):
     @extend_schema(responses=forms.StudyRevisionSerializer(many=True), filters=False)
     @action(detail=True)
     def revisions(self, request: Request, pk: str) -> Response:
-        done = self.get_object().revisions.exclude(number=None).select_related("job")
-        page = self.paginate_queryset(done)
+        done: Any = self.get_object().revisions.exclude(number=None).select_related("job")
+        page: Any = self.paginate_queryset(done)
         return self.get_paginated_response(forms.StudyRevisionSerializer(page, many=True).data)
 
     @extend_schema(request=forms.StudyChange, responses={202: StudySerializer})
