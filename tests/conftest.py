@@ -1,5 +1,6 @@
 """Fixtures that all tests share."""
 
+import signal
 from types import SimpleNamespace
 
 import hypothesis
@@ -16,6 +17,8 @@ from tewa.jobs import runner
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 hypothesis.configuration.set_hypothesis_home_dir(django_settings.DATA_DIR / "hypothesis")
+# A run that is cut off still tears down its fixtures, and so leaves no server behind.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
