@@ -131,7 +131,9 @@ def test_a_conflict_is_merged_and_a_failed_check_overridden(server, page, sign_i
 def test_edits_from_an_older_window_are_kept_as_a_new_draft(server, page, sign_in):
     sign_in("analyst")
     url = open_draft(server, page, document=network("windows"))
-    server.api("analyst").put(url, json={"document": network("windows"), "revision": 1})
+    server.api("analyst").put(
+        url, json={"document": network("windows") | {"name": "Newer"}, "revision": 1}
+    )
     cell(page, f"Threat = yes {FAR_JAMMING}").fill("0.41")
     page.expected_errors.append("409")
     before = page.url

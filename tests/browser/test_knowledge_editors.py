@@ -107,11 +107,15 @@ def templates(editor):
 
 def capability_intent(editor):
     editor.type("Weapon range (m) of fighter", "55 000")
+    editor.paste("Weapon range (m) of airliner", "2 500\n\n9 000\n")
+    expect(editor.field("Weapon range (m) of light")).to_have_attribute("aria-invalid", "true")
+    editor.type("Weapon range (m) of light", 100)
     editor.press("Add point")
     document = editor.save()
     assert {each["type"]: each["weapon_range_m"] for each in document["platforms"]}[
         "fighter"
     ] == 55000
+    assert [each["weapon_range_m"] for each in document["platforms"][:3]] == [2500, 100, 9000]
     assert len(document["reach"]["curve"]) == len(editor.before["reach"]["curve"]) + 1
 
 

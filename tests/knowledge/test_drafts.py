@@ -161,3 +161,9 @@ def test_a_bayesian_table_converts_to_a_fuzzy_one_with_the_same_score(draft):
     assert fuzzy["kind"] == "fuzzy"
     assert tried["outputs"]["high"] == pytest.approx(0.7416, abs=1e-4)
     assert mine.do("convert", document=fuzzy, to="other").status_code == 400
+
+
+def test_saving_what_is_already_there_leaves_a_proposal_standing(gate, draft):
+    mine = draft()
+    proposed = mine.do("propose").json()
+    assert mine.save(gate.document).json() == proposed

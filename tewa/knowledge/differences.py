@@ -21,7 +21,9 @@ class Difference(NamedTuple):
 
 def differences(before: Json, after: Json) -> list[Difference]:
     # Under other headings, the same numbers are other cells.
-    return list(between(Entry(before), Entry(after), headings(before) == headings(after)))
+    found = between(Entry(before), Entry(after), headings(before) == headings(after))
+    # The many cells of a pinned member would otherwise bury the document's own.
+    return sorted(found, key=lambda each: f"{SEPARATOR}document{SEPARATOR}" in each.cell)
 
 
 def between(old: Entry | None, new: Entry | None, skip_equal: bool = True) -> Iterator[Difference]:

@@ -63,7 +63,9 @@ def fork(actor: Actor, source: Draft, document: object = None) -> Draft:
 def save(actor: Actor, draft: Draft, document: object, revision: int) -> None:
     """Keeps the document even if it is invalid. Changing a proposal takes it back."""
     _open_as_author(actor, draft, revision)
-    _replace(actor, draft, as_typed(document, draft.slug), "knowledge.edit")
+    typed = as_typed(document, draft.slug)
+    if tidied(typed) != draft.document:
+        _replace(actor, draft, typed, "knowledge.edit")
 
 
 def clashes(draft: Draft) -> list[Clash]:

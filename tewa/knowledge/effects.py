@@ -46,7 +46,7 @@ def measure(pieces: Iterable[Scored], assets: Sequence[Asset], gap_s: float) -> 
 def summarise(parts: Sequence[Json]) -> Json:
     targets = [target for part in parts for target in part["targets"]]
     ranks = {side: _ranks([target[side] for target in targets]) for side in SIDES}
-    rows = [
+    rows: list[Json] = [
         {"track": target["track"], "move": target["move"]}
         | {side: _standing(target[side], ranks[side]) for side in SIDES}
         for target in targets

@@ -1,8 +1,6 @@
 """Knowledge bases to and from files. The formats themselves are in `tewa.core.exchange`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,14 +9,14 @@ from django.core.files.uploadedfile import UploadedFile
 
 from tewa.accounts.roles import Actor, Right, require
 from tewa.audit.services import record
-from tewa.core.engines import MAX_DOCUMENT_BYTES
 from tewa.core.engines.base import Json
 from tewa.core.errors import InputError
 from tewa.knowledge import drafts
 from tewa.knowledge.models import Draft, KnowledgeBase, Version
 from tewa.knowledge.validation import complete, validated
+from tewa.scenarios.api.fields import on_disk
 
-FORMATS = {"json": "TEWA (JSON)", "bif": "BIF", "xdsl": "GeNIe (XDSL)", "csv": "One table (CSV)"}
+FORMATS = ("json", "bif", "xdsl", "csv")
 
 
 @dataclass(frozen=True)
@@ -33,26 +31,30 @@ def is_network(document: Json) -> bool:
 
 
 def import_file(
-    actor: Actor, upload: UploadedFile, into: KnowledgeBase | None, slug: str = "", name: str = ""
+    actor: Actor,
+    upload: UploadedFile[bytes],
+    into: KnowledgeBase | None,
+    slug: str = "",
+    name: str = "",
 ) -> Draft:
     """A draft of the next version of `into`, or else of a new knowledge base."""
     from tewa.core.exchange import read_model
 
     require(actor, Right.DRAFT, into)
-    with _on_disk(upload) as path:
+    with on_disk(upload) as path:
         document = read_model(path, source=upload.name)
     document |= {"slug": slug or document.get("slug"), "name": name or document.get("name")}
     return drafts.start(actor, into, document) if into else drafts.start_new(actor, document)
 
 
 def import_table(
-    actor: Actor, draft: Draft, revision: int, node: str, upload: UploadedFile
+    actor: Actor, draft: Draft, revision: int, node: str, upload: UploadedFile[bytes]
 ) -> None:
     from tewa.core.exchange.cpt import read_cpt
 
     require(actor, Right.DRAFT, draft)
     document = _network(draft, node)
-    with _on_disk(upload) as path:
+    with on_disk(upload) as path:
         table = read_cpt(document, node, path, source=upload.name)
     next(each for each in document["nodes"] if each["name"] == node)["table"] = table
     drafts.save(actor, draft, document, revision)
@@ -96,16 +98,3 @@ def _network(source: Version | Draft, node: str | None = None) -> Json:
     if node is not None and all(each["name"] != node for each in document["nodes"]):
         raise InputError(f"{source} has no node {node!r}")
     return document
-
-
-@contextmanager
-def _on_disk(upload: UploadedFile) -> Iterator[Path]:
-    if (upload.size or 0) > MAX_DOCUMENT_BYTES:
-        raise InputError(
-            f"larger than the limit of {MAX_DOCUMENT_BYTES:,} bytes", source=upload.name
-        )
-    suffix = "".join(filter(str.isalnum, Path(upload.name or "").suffix))[:10]
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"upload.{suffix}")
-        path.write_bytes(upload.read())
-        yield path

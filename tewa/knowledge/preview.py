@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from tewa.core.engines.base import Json
 from tewa.core.engines.explain import Case, CheckResult, Explanation, explain
 from tewa.core.errors import DocumentError, InputError
+from tewa.core.features.catalogue import COLUMN_PREFIX
 from tewa.core.features.columns import Cases
 from tewa.knowledge.differences import differences
 from tewa.knowledge.models import Version
@@ -81,4 +82,6 @@ def _plain(cause: str) -> str:
         return "this cannot be blank"
     if cause.startswith("List should have at least 1"):
         return "this needs at least one"
+    if cause.startswith(f"unknown feature {COLUMN_PREFIX!r}"):
+        return "give the column's name"
     return cause.replace("Input should be", "this must be")

@@ -23,7 +23,7 @@ export function keepSaved(session) {
     try {
       const draft = await request("PUT", session.api, { body: { document: JSON.parse(sent), revision: session.revision } });
       [session.revision, saved] = [draft.revision, sent];
-      Object.assign(document.querySelector("[data-draft-state]"), { textContent: "Open", className: "badge" });
+      if (draft.state === "open") Object.assign(document.querySelector("[data-draft-state]"), { textContent: "Open", className: "badge" });
       show();
       return true;
     } catch (error) {

@@ -20,9 +20,9 @@ function show() {
     const layout = {
       showlegend: false,
       hovermode: "x unified",
-      margin: { l: 32, r: 8, t: 4, b: 28 },
+      margin: { l: 32, r: 8, t: 10, b: 28 },
       xaxis: { ticksuffix: dated ? "" : " s" },
-      yaxis: { range: [-0.02, 1.02], tickvals: [0, MEDIUM_FROM, HIGH_FROM, 1], hoverformat: ".3f", fixedrange: true },
+      yaxis: { range: [-0.02, 1.02], tickvals: [0, MEDIUM_FROM, HIGH_FROM, 1], tickformat: ".1f", hoverformat: ".3f", fixedrange: true },
     };
     draw(charts[index], traces, layout, { displayModeBar: false });
   });

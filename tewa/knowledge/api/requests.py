@@ -127,7 +127,7 @@ class TriedCase(Body):
 
 
 class Exporting(Body):
-    format = serializers.ChoiceField(list(FORMATS), default="json")
+    format = serializers.ChoiceField(FORMATS, default="json")
     node = serializers.CharField(default="", trim_whitespace=False, help_text="For csv.")
 
 

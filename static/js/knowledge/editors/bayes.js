@@ -152,6 +152,7 @@ function csvTools(session, node) {
     const draft = await post(`${session.api}table/`, body);
     session.revision = draft.revision;
     session.adopt(draft.document);
+    await session.save();
     toast(`The table of ${node} is now that of the file.`, "success");
   };
   const file = el("input", { type: "file", hidden: true, onchange: load });

@@ -10,9 +10,11 @@ export function statesCard(node) {
   const { session } = node;
   const binding = node.at("binding");
   const read = binding.value && session.feature(binding.value.feature);
+  const soften = (on) => binding.at("overlaps").put(on ? binding.value.boundaries.map(() => 0) : null);
   const options = settings(
     captioned("Feature", feature(binding.at("feature"), "Feature", { none: "none: it is inferred", choose: (name) => bind(node, name) })),
     read?.kind === "any" && captioned("Holds numbers", flag(binding.at("boundaries"), "The column holds numbers", (on) => setNumeric(node.value, on))),
+    binding.value?.boundaries && captioned("Soft boundaries", flag(binding.at("overlaps"), "Soft boundaries", soften)),
     read && captioned("An uncertain value is", choice(binding.at("evidence"), "An uncertain value is", EVIDENCE)),
   );
   const title = { head: "State", cell: (state) => name(state, `Name of state ${state.key + 1}`, node.value.states, (old, typed) => renameState(node, old, typed)) };
@@ -42,9 +44,7 @@ function boundaryColumns(binding, { unit }) {
     kind: "num",
     cell: (state) => (state.key ? number(binding.at(field, state.key - 1), `${head}, ${state.value}`) : first),
   });
-  const soften = (on) => binding.at("overlaps").put(on ? binding.value.boundaries.map(() => 0) : null);
-  const switcher = { head: "Soft boundaries", cell: (state) => !state.key && flag(binding.at("overlaps"), "Soft boundaries", soften) };
-  return [column("From", "boundaries", "any"), binding.value.overlaps && column("Overlap", "overlaps", ""), switcher].filter(Boolean);
+  return [column("From", "boundaries", "any"), binding.value.overlaps && column("Overlap", "overlaps", "")].filter(Boolean);
 }
 
 function levelColumn(node, { kind, levels }) {

@@ -6,6 +6,8 @@ const WIDTH = 140;
 const TITLE = 24;
 const LINE = 14;
 const MOST_BARS = 8;
+// A network is shrunk this far to fit the frame's height, and this far to fit its width.
+const READABLE = 0.6;
 const SMALLEST_FIT = 0.45;
 const ZOOM_STEP = 1.3;
 
@@ -29,7 +31,10 @@ export function graph(session, nodes, { selected, select, isFaulty = () => false
   // The zoom and the place are kept for as long as the same nodes are drawn.
   const key = nodes.map((node) => node.name).join();
   const view = (session.view.graph = session.view.graph?.key === key ? session.view.graph : { key });
-  const fit = () => Math.max(Math.min(1, (frame.clientWidth - 18) / size.width), SMALLEST_FIT);
+  const fit = () => {
+    const byHeight = Math.max((parseFloat(getComputedStyle(frame).maxHeight) - 4) / size.height, READABLE);
+    return Math.max(Math.min(1, (frame.offsetWidth - 20) / size.width, byHeight), SMALLEST_FIT);
+  };
   const zoom = (to) => {
     const [from, middle] = [view.zoom ?? to, { x: frame.clientWidth / 2, y: frame.clientHeight / 2 }];
     const [x, y] = [frame.scrollLeft + middle.x, frame.scrollTop + middle.y];
@@ -44,7 +49,7 @@ export function graph(session, nodes, { selected, select, isFaulty = () => false
   frame.addEventListener("scroll", () => Object.assign(view, { left: frame.scrollLeft, top: frame.scrollTop }));
   frame.addEventListener("pointermove", ({ buttons, movementX, movementY }) => buttons === 1 && frame.scrollBy(-movementX, -movementY));
   const button = (sign, label, to) => el("button", { type: "button", class: "small", "aria-label": label, onclick: () => zoom(to()) }, sign);
-  const buttons = [button("−", "Zoom out", () => view.zoom / ZOOM_STEP), button("Fit", "Fit the width", fit), button("+", "Zoom in", () => view.zoom * ZOOM_STEP)];
+  const buttons = [button("−", "Zoom out", () => view.zoom / ZOOM_STEP), button("Fit", "Fit the frame", fit), button("+", "Zoom in", () => view.zoom * ZOOM_STEP)];
   return [frame, el("div", { class: "segmented" }, buttons)];
 }
 

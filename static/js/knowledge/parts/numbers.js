@@ -29,8 +29,10 @@ export function normalised(values) {
 
 // A block copied from a spreadsheet, without the headings that may have come along.
 export function parseBlock(text) {
-  const lines = text.split(/\r\n|\r|\n/).filter((line) => line.trim());
-  const separator = text.includes("\t") ? "\t" : text.includes(";") ? ";" : /,\s+|\s+|,(?=\d*\.)/;
+  // A blank line inside the block is a blank cell, and keeps the rows below it in their places.
+  const lines = text.replace(/^[\r\n]+|[\r\n]+$/g, "").split(/\r\n|\r|\n/);
+  // A space or comma parts two numbers only where it cannot be inside one, as in 55 000 or 0,5.
+  const separator = text.includes("\t") ? "\t" : text.includes(";") ? ";" : /,\s+|(?<=\.\d+)[\s,]+/;
   const cells = (line) => (separator === "\t" ? line : line.trim()).split(separator);
   let rows = lines.map((line) => cells(line).map((cell) => parseNumber(cell.trim())));
   if (!rows.flat().some(isNumber)) return rows;

@@ -42,7 +42,7 @@ export function inline(ref, list, describe) {
   const add = tool(ref.session, `+ ${list.more}`, `Add ${list.noun}`, () => ref.value.push(list.blank()));
   const lines = ref.items.length ? ref.items.map(line) : [el("div", { class: "clause muted" }, list.none)];
   if (add) lines.at(-1).append(add);
-  return el("div", { class: list.across ? "clauses across" : "clauses" }, lines);
+  return el("div", { class: list.across ? "clauses across" : ref.session.editable ? "clauses" : "clauses sentence" }, lines);
 }
 
 export const numberColumn = (head, field, of, options) => ({
