@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.evaluations.support import ASSETS, ODD, START, raid
 from tests.reference import reference
+from tests.support.installation import wait_until
 
 HEATHROW = "name,lat,lon\nHeathrow,51.47,-0.4543\n"
 
@@ -108,6 +109,32 @@ def test_replay_moves_every_panel(page, visit):
     plot = page.locator("#curves .nsewdrag").bounding_box()
     page.mouse.click(plot["x"] + 0.9 * plot["width"], plot["y"] + 0.5 * plot["height"])
     expect(clock).to_have_text(re.compile("18:04:(29|30)"))
+
+
+def test_the_plan_view_and_the_keys_select_targets(page, visit):
+    visit("t=100&track=LINER")
+    expect(page.locator("#selected")).to_contain_text("LINER")
+    button(page, "Follow").click()
+    canvas = page.locator("#plan canvas")
+
+    def is_named_under_the_pointer():
+        box = canvas.bounding_box()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
+        return "LINER" in (canvas.get_attribute("title") or "")
+
+    wait_until(is_named_under_the_pointer, "the followed target to be in the middle")
+    button(page, "Follow").click()
+    names(page).first.click()
+    expect(page.locator("#selected")).to_contain_text("VIPER")
+    canvas.click()
+    expect(page.locator("#ranking tr.selected th")).to_have_text("LINER")
+
+    names(page).first.click()
+    page.keyboard.press("j")
+    expect(page.locator("#ranking tr.selected td").first).to_have_text("2")
+    page.keyboard.press("Home")
+    page.keyboard.press("n")
+    expect(page.locator("#clock")).not_to_have_text("18:00:00 UTC")
 
 
 def test_a_link_shows_a_colleague_the_same_view(page, visit, sign_in):

@@ -77,5 +77,8 @@ def test_the_report_stands_alone_and_names_its_inputs(download, evaluation):
     assert not re.search(r"(src|href)=\"(?!#|data:)|url\(|@import", page)
     for text in (" NM", "standard v1", "benavoli v1", evaluation.data.file["sha256"], "<svg"):
         assert text in page
+    assert "<td>Type: fighter</td>" in page and not re.search(
+        r"\d (k?m|m/s)\b", page.split("Pinned")[0].split("</style>")[1]
+    )
     for query in ({"at": -50}, {"kb": "mei-bayes", "asset": "Plant"}):
         assert b"Pinned inputs" in download("report", **query)[0].read()

@@ -33,8 +33,7 @@ def report(user: User, evaluation: Evaluation, lens: Lens, at: float | None, uni
     time = highest(lens).time if at is None else at
     now, peaks = lens.listing(time), lens.listing(None)
     events = opened(evaluation).timeline(lens)
-    charted = peaks.drop_nulls("rank")["track"].head(CHARTED).to_list()
-    explained = now.drop_nulls("rank")["row"].head(EXPLAINED)
+    leading = now.drop_nulls("rank")
 
     def table(listing: pl.DataFrame) -> dict[str, Any]:
         # Targets with no score lead the list, and must not crowd out those with one.
@@ -63,8 +62,8 @@ def report(user: User, evaluation: Evaluation, lens: Lens, at: float | None, uni
             for row in by_peak["rows"]
         ],
         "plan": sketches.plan(lens, now, units),
-        "curves": sketches.curves(lens, charted, time),
-        "whys": [why(lens, engine, row) for row in explained],
+        "curves": sketches.curves(lens, (leading if leading.height else peaks).head(CHARTED), time),
+        "whys": [why(lens, engine, row) for row in leading["row"].head(EXPLAINED)],
         "events": described_events(lens, events.head(EVENTS)),
         "more_events": max(events.height - EVENTS, 0),
         "notes": evaluation.notes.all(),

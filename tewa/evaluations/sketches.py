@@ -1,6 +1,5 @@
 """The report's charts, as coordinates for its SVG templates: they print with no script."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -20,16 +19,19 @@ _DASHES = ("", "7 3", "2 3", "9 3 2 3", "4 4", "12 4")
 _TICK_STEPS = (1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 86_400)
 
 
-def curves(lens: Lens, tracks: Sequence[str], cursor: float) -> dict[str, Any]:
-    first, span = lens.results.first, max(lens.results.last - lens.results.first, 1)
+def curves(lens: Lens, listing: pl.DataFrame, cursor: float) -> dict[str, Any]:
+    """Of the listed targets, over the time that they are in view."""
+    times = np.append(lens.results.leg_times(listing["row"].to_numpy()), cursor)
+    first, span = float(times.min()), max(float(np.ptp(times)), 1)
 
     def x(time: Any) -> Any:
-        return np.round((np.asarray(time) - first) / span * WIDTH, 1)
+        across = np.round((np.asarray(time) - first) / span * WIDTH, 1)
+        return np.where((across < 0) | (across > WIDTH), np.nan, across)
 
     def y(threat: Any) -> Any:
         return np.round((1 - np.asarray(threat, np.float64)) * CURVES_HEIGHT, 1)
 
-    drawn = [drawing.curve(lens, track) for track in tracks]
+    drawn = [drawing.curve(lens, t, start=first, end=first + span) for t in listing["track"]]
     step = next((each for each in _TICK_STEPS if span / each <= 8), span // 6)
     ticks = np.arange(np.ceil(first / step) * step, first + span, step).tolist()
     edges = zip(("low", "medium", "high"), pairwise((0, MEDIUM_FROM, HIGH_FROM, 1)), strict=True)
@@ -37,8 +39,8 @@ def curves(lens: Lens, tracks: Sequence[str], cursor: float) -> dict[str, Any]:
         "width": WIDTH,
         "height": CURVES_HEIGHT,
         "bands": [(name, high, y(high), y(low) - y(high)) for name, (low, high) in edges],
-        "ticks": [(time, x(time)) for time in ticks],
-        "cursor": x(cursor),
+        "ticks": [(time, float(x(time))) for time in ticks],
+        "cursor": float(x(cursor)),
         "lines": [
             (curve, _path(x(curve.time), y(curve.threat)), dashes)
             for curve, dashes in zip(drawn, _DASHES, strict=False)

@@ -66,9 +66,8 @@ def highest(lens: Lens) -> Entry:
 
 def _usual_leg(results: Results) -> float:
     """How long the target of a typical report is in view."""
-    firsts = results.leg_starts(np.linspace(0, results.size - 1, 200).astype(np.intp))
-    stops = np.append(results.legs, results.size)[results.legs.searchsorted(firsts) + 1]
-    return float(np.median(results.times(stops - 1) - results.times(firsts)))
+    begins, ends = results.leg_times(np.linspace(0, results.size - 1, 200).astype(np.intp))
+    return float(np.median(ends - begins))
 
 
 def _usual_interval(results: Results) -> float:

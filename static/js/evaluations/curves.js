@@ -15,7 +15,7 @@ const BANDS = [["low", 0, MEDIUM_FROM], ["medium", MEDIUM_FROM, HIGH_FROM], ["hi
 
 const [chart, cursor, legend, unzoom] = ["curves", "cursor", "legend", "unzoom"].map((id) => document.getElementById(id));
 const [fetched, colours] = [new Map(), new Map()];
-let [leaders, steps, drawnSpan, refresh] = [[], [], span(), null];
+let [leaders, steps, drawnSpan, plotWidth, refresh] = [[], [], span(), 0, null];
 
 function span() {
   const [from, to] = [parseFloat(state.from), parseFloat(state.to)];
@@ -144,7 +144,7 @@ function placeCursor() {
   const [from, to] = drawnSpan;
   const share = (state.t - from) / (to - from);
   cursor.hidden = share < 0 || share > 1;
-  cursor.style.translate = `${MARGIN.l + share * (chart.clientWidth - MARGIN.l - MARGIN.r)}px`;
+  cursor.style.translate = `${MARGIN.l + share * plotWidth}px`;
 }
 
 /** Plotly reports clicks on points only, and covers the page while a button is down. */
@@ -185,5 +185,9 @@ export function startCurves() {
   });
   watch(() => state.from, (from) => (unzoom.hidden = !from));
   watch(() => state.t, placeCursor);
-  new ResizeObserver(placeCursor).observe(chart);
+  // Measured here, as measuring at each frame would make the browser lay out the page twice.
+  new ResizeObserver(([{ contentRect }]) => {
+    plotWidth = contentRect.width - MARGIN.l - MARGIN.r;
+    placeCursor();
+  }).observe(chart);
 }

@@ -25,12 +25,13 @@ const panel = document.getElementById("plan");
 const following = panel.querySelector("[data-follow]");
 const [eastField, northField] = opening.geographic ? ["lon", "lat"] : ["x_m", "y_m"];
 const position = (east, north) => ({ [eastField]: east, [northField]: north });
-const extent = [...opening.extent.east.map((east, at) => position(east, opening.extent.north[at])), ...opening.assets];
-const projection = opening.geographic ? new Geographic(extent) : new Local();
+const extent = opening.extent.east.map((east, at) => position(east, opening.extent.north[at]));
+const projection = opening.geographic ? new Geographic([...extent, ...opening.assets]) : new Local();
 const metresPerX = projection.metresPerY / projection.aspect;
 const world = (east, north) => (east == null ? null : [projection.x(east) * metresPerX, north * projection.metresPerY]);
 const worldOf = (place) => world(place[eastField], place[northField]);
 const worldPath = (east, north) => east.map((each, at) => world(each, north[at]));
+const surroundings = opening.assets.flatMap((asset) => projection.ring(asset, 3 * asset.radius_m).map(worldOf));
 const short = (name) => (name.length > NAME_LENGTH ? `${name.slice(0, NAME_LENGTH)}…` : name);
 
 let viewport;
@@ -166,7 +167,7 @@ function busiestPart() {
   const middle = [0, 1].map((axis) => Float64Array.from(points, (point) => point[axis]).sort()[points.length >> 1]);
   const away = (point) => Math.hypot(point[0] - middle[0], point[1] - middle[1]);
   const kept = Math.ceil(points.length * (opening.targets > LABELLED ? 1 - OUTLYING : 1));
-  return [...points.sort((a, b) => away(a) - away(b)).slice(0, kept), ...opening.assets.map(worldOf)];
+  return [...points.sort((a, b) => away(a) - away(b)).slice(0, kept), ...surroundings];
 }
 
 function repaint() {
@@ -200,7 +201,7 @@ export function startPlan() {
       repaint();
     },
   });
-  const fit = () => (setFollowing(false), viewport.fit([...extent.map(worldOf), ...targets.map(whereNow)]));
+  const fit = () => (setFollowing(false), viewport.fit([...extent.map(worldOf), ...surroundings, ...targets.map(whereNow)]));
   viewport.fit(busiestPart());
   panel.querySelector("[data-fit]").addEventListener("click", fit);
   following.addEventListener("click", () => setFollowing(following.ariaPressed !== "true"));

@@ -54,8 +54,8 @@ function unknown({ label, lowest, highest }, threat) {
 }
 
 function showWhy({ explanation, held_since: heldSince, threat }) {
-  const held = heldSince != null && ` The listed ${score(threat)} is held since ${exactly(heldSince)}.`;
-  fill(part("sentence"), inUnits(explanation.sentence), held && el("strong", {}, held));
+  const held = heldSince != null && `Listed at ${score(threat)}, held since ${exactly(heldSince)}.`;
+  fill(part("sentence"), held && [el("strong", {}, held), " This report alone: "], inUnits(explanation.sentence));
   const { length } = explanation.unknown;
   const telling = explanation.unknown.filter(({ swing }) => swing >= NOTICEABLE).slice(0, UNKNOWNS);
   const otherwise = length ? `None of the ${length} unknown inputs would move the score by itself.` : "Every input is known.";
@@ -72,8 +72,8 @@ function table(columns, rows) {
 function showMethod({ explanation: { detail, outputs, inputs } }) {
   const given = inputs.map(({ label, state: value, effect }) => [label, inUnits(value, label), effect]);
   const tables = [
-    { title: "Further outputs", columns: ["Output", "Value"], rows: Object.entries(outputs) },
     ...detail.tables,
+    { title: "Further outputs", columns: ["Output", "Value"], rows: Object.entries(outputs) },
     { title: "Known inputs", columns: ["Input", "Value", "Effect"], rows: given },
   ];
   const parts = tables.filter(({ rows }) => rows.length).map(({ title, columns, rows }) => [el("h3", {}, title), table(columns, rows)]);
@@ -113,6 +113,6 @@ function show({ why, at }) {
 }
 
 export function startWhy() {
-  follow(() => ({ ...about(), tab: state.tab }), async ({ track, at }) => ({ at, ...(await ask("explanation", { track, at })) }), show, 350);
+  follow(() => ({ ...about(), tab: state.tab }), async ({ track, at }) => ({ at, ...(await ask("explanation", { track, at })) }), show, 500);
   follow(() => state.tab === "changed" && about(), (query) => ask("change", query), showChange, 500);
 }

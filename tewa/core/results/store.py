@@ -80,6 +80,11 @@ class Results:
         """For each row, the first row since its track began or last had a gap."""
         return self.legs[np.searchsorted(self.legs, rows, "right") - 1]
 
+    def leg_times(self, rows: Ints) -> tuple[Floats, Floats]:
+        """For each row, when its stretch of reports without a gap begins and ends."""
+        stops = np.append(self.legs, self.size)[np.searchsorted(self.legs, rows, "right")]
+        return self.times(self.leg_starts(rows)), self.times(stops - 1)
+
     def latest(self, tracks: Ints, times: Floats | float) -> Ints:
         """Each track's last row up to its time; one before its first row if there is none yet."""
         keys = tracks + 1j * np.asarray(times + _ROUNDING_S)

@@ -60,7 +60,11 @@ def in_units(text: str, units: str) -> str:
         if found[2]:
             symbol, size = UNITS[units]["speed"]
             return f"{value / size:,.0f} {symbol}"
-        return (altitude if before.rstrip(" (:").endswith("altitude") else distance)(value, units)
+        if not before.rstrip(" (:").endswith("altitude"):
+            return distance(value, units)
+        # Whole metres would claim a height to the foot.
+        grain = 10 * UNITS[units]["altitude"][1]
+        return altitude(round(value / grain) * grain, units)
 
     return re.sub(r"(-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?) m(/s)?(?![\w-])", convert, text)
 
