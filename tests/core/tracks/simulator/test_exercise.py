@@ -61,7 +61,7 @@ def test_attackers_reach_an_asset_and_so_does_much_harmless_traffic():
     there = np.full(table.height, asset.lon), np.full(table.height, asset.lat)
     distance = Geod(ellps="WGS84").inv(*there, table["lon"].to_numpy(), table["lat"].to_numpy())[2]
     closest = table.with_columns(m=distance).group_by("track", "truth").agg(pl.min("m"))
-    assert closest.filter(truth=1)["m"].max() < 1500
+    assert closest.filter(truth=1)["m"].max() < 3000  # A fast missile's last report
     assert closest.filter(pl.col("truth").is_null())["m"].min() > 20_000
     assert (closest.filter(truth=0)["m"] < 1500).mean() > 0.25
 
@@ -80,7 +80,7 @@ def test_the_benchmark_table_has_its_exact_size_and_is_interleaved():
 
 
 def test_an_exercise_too_large_is_refused_at_once():
-    with pytest.raises(InputError, match="more than 30,000,000 reports"):
+    with pytest.raises(InputError, match="more than 20,000,000 reports"):
         exercise(targets=100_000, interval_s=0.1)
 
 

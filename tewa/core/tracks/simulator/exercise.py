@@ -20,7 +20,7 @@ from tewa.core.tracks.simulator.globe import to_globe
 from tewa.core.tracks.simulator.motion import Routes, fly_routes, padded
 from tewa.core.tracks.simulator.roles import Role, Span, traffic
 
-MAX_REPORTS = 30_000_000
+MAX_REPORTS = 20_000_000
 _TYPICAL_FLIGHT_S = 750
 _BENCHMARK_REPORTS_PER_TRACK = 500
 
@@ -56,14 +56,15 @@ def exercise(seed: int = 0, **settings: float) -> Exercise:
     random = np.random.default_rng(seed)
     places = _asset_places(random, chosen.assets)
     cast = _cast(random, chosen.targets)
-    flown = fly_routes(_routes(random, cast, places, chosen.weaving), chosen.interval_s)
+    routes = _routes(random, cast, places, chosen.weaving)
     targets = _targets(random, cast, chosen)
-    reports = _with_targets(random, _sensed(random, flown, chosen), targets, cast)
+    reports = _scheduled(_sensed(random, fly_routes(routes, chosen.interval_s), chosen), targets)
+    reports = as_recorded(to_globe(traffic().centre, reports))
     roles = (traffic().roles[index].name for index in cast)
     return Exercise(
         name=f"Exercise {seed}",
         description=f"A synthetic exercise with {chosen.targets:,} targets, from seed {seed}.",
-        table=as_recorded(to_globe(traffic().centre, reports)),
+        table=_with_cues(random, reports, targets, cast),
         assets=_assets(places),
         roles=dict(zip(targets["track"], roles, strict=True)),
     )
@@ -194,23 +195,21 @@ def _sensed(random: Generator, flown: pl.DataFrame, chosen: Settings) -> pl.Data
     ).with_columns(pl.col("speed_mps", "altitude_m").clip(0))
 
 
-def _with_targets(
+def _scheduled(reports: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
+    """On the exercise's clock. `track` is still the target's row, which sorts as its id will."""
+    return reports.rename({"flight": "track"}).with_columns(
+        progress=pl.col("time") / pl.col("time").max().over("track").clip(1),
+        time=pl.col("time") + targets["start_s"].gather(reports["flight"]),
+    )
+
+
+def _with_cues(
     random: Generator, reports: pl.DataFrame, targets: pl.DataFrame, cast: Ints
 ) -> pl.DataFrame:
-    flight = reports["flight"]
-    progress = pl.col("time") / pl.col("time").max().over("flight").clip(1)
-    onsets = {
-        cue: pl.Series(random.uniform(*span, len(cast)) * _hostile(cast)).gather(flight)
-        for cue, span in traffic().onset.items()
-    }
-    return (
-        reports.hstack(targets[flight])
-        .with_columns(
-            pl.col("time") + pl.col("start_s"),
-            *(
-                pl.when(pl.col(cue).is_not_null()).then(pl.col(cue) & (progress >= at)).alias(cue)
-                for cue, at in onsets.items()
-            ),
-        )
-        .drop("flight", "start_s")
-    )
+    rows = reports["track"]
+    table = reports.drop("progress").with_columns(targets.drop("start_s")[rows].get_columns())
+    for cue, span in traffic().onset.items():
+        onset = pl.Series(random.uniform(*span, len(cast)) * _hostile(cast)).gather(rows)
+        shown = pl.col(cue) & (reports["progress"] >= onset)
+        table = table.with_columns(pl.when(pl.col(cue).is_not_null()).then(shown))
+    return table
