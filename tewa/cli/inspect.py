@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tewa.cli.output import check_destination
 from tewa.cli.track_options import add_track_options, options_from
 from tewa.core.tables import write_table
 from tewa.core.tracks.read import read_tracks
@@ -17,6 +18,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    for out in filter(None, (arguments.out, arguments.set_aside)):
+        check_destination(out, arguments.files)
     imported = read_tracks(arguments.files, options_from(arguments))
     if arguments.out:
         write_table(imported.tracks.reports, arguments.out)

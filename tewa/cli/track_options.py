@@ -6,6 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
+from tewa.cli.output import printable
 from tewa.core.errors import InputError
 from tewa.core.tables.files import naming
 from tewa.core.tables.questions import Option, flag
@@ -82,6 +83,9 @@ def print_notices(imported: Imported) -> None:
             counts = ", ".join(
                 f"{n:,} {why.replace('_', ' ')}" for why, n in file.set_aside.items()
             )
-            print(f"{file.name}: of {file.rows:,} rows, set aside {counts}", file=sys.stderr)
+            print(
+                f"{printable(file.name)}: of {file.rows:,} rows, set aside {counts}",
+                file=sys.stderr,
+            )
     for notice in imported.notices:
-        print(notice, file=sys.stderr)
+        print(printable(notice), file=sys.stderr)

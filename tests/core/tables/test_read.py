@@ -72,6 +72,8 @@ SAVED = {
     "Windows lines": CLEAN.replace("\n", "\r\n"),
     "old Mac lines": CLEAN.replace("\n", "\r"),
     "full-width digits": CLEAN.replace("1234.5", "１２３４．５"),
+    "a minus in brackets": CLEAN.replace("-0.25", "(0.25)"),
+    "a trailing minus": CLEAN.replace("-0.25", "0.25-"),
     "terminal colours": CLEAN.replace("låg", "\x1b[32mlåg\x1b[0m"),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "cp1252", "utf-16", "utf-16-be")},
     "gzip": gzip.compress(CLEAN.encode(), mtime=0),

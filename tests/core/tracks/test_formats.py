@@ -102,7 +102,7 @@ SBS = (
 
 
 def test_sbs_lines_are_merged_by_id_until_they_expire(imported):
-    result = imported(SBS)
+    result = imported(SBS + "\r\n  \r\n")
     reports = result.tracks.reports
     assert result.files[0].set_aside == {"merged": 4}
     assert (reports["time"] - 1_600_000_000).to_list() == [0, 60, 1200]

@@ -53,9 +53,9 @@ def proven_marks(cells: Iterable[str]) -> set[str]:
 
 
 def tidy_numbers(text: pl.Series) -> pl.Series:
-    """Without padding, a spreadsheet's text marker or a typographic minus; blanks as null."""
+    """Without padding, a spreadsheet's text marker or an unusual minus; blanks as null."""
     text = trimmed(text).str.normalize("NFKC").str.replace(r"^(?:'|=\"(.*)\"$)", "${1}")
-    text = text.str.replace(r"^[−–]([0-9.,])", "-${1}")
+    text = text.str.replace(r"^(?:[−–]([0-9.,].*)|\(([0-9.,]+)\)|([0-9.,]+)-)$", "-${1}${2}${3}")
     return text.set(text.str.to_lowercase().is_in(BLANKS), None)
 
 

@@ -1,5 +1,6 @@
 """Any file of rows and columns, recognised by its content."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -84,6 +85,8 @@ def _reader(file: File, wanted: Wanted, answers: Answers) -> tuple[str, Iterator
         return "jsonl", read_json_lines(file)
     if is_json(head):
         return "json", read_json(file)
+    if is_json(re.sub(rf"\A(\s*(#|//|{FENCE}).*\n)+", "", head)):
+        raise InputError("JSON cannot have comments or fences; remove them", place="line 1")
     return "csv", read_delimited(file, wanted)
 
 

@@ -133,13 +133,18 @@ class Table:
             if self.frame[column].dtype.is_numeric():
                 return cells.finite(self.frame[column].cast(pl.Float64))
             text = self.raw_text(column)
-        values = text.cast(pl.Float64, strict=False)
         may_group = not small and "," in self._marks
+        plain = text
+        if self._marks == {","} and not text.str.contains(".", literal=True).any():
+            plain, may_group = text.str.replace(",", ".", literal=True), False
+        values = plain.cast(pl.Float64, strict=False)
         if values.null_count() == text.null_count() and not may_group:
             return cells.finite(values)
-        text = cells.tidy_numbers(text)
+        return self._spelt_numbers(column, cells.tidy_numbers(text), small)
+
+    def _spelt_numbers(self, column: str, text: pl.Series, small: bool) -> Parsed:
         values = text.cast(pl.Float64, strict=False)
-        if may_group or values.null_count() > text.null_count():
+        if "," in self._marks or values.null_count() > text.null_count():
             point, comma = cells.with_mark(text, "."), cells.with_mark(text, ",")
             unclear = (point != comma).fill_null(False)
             values = point.fill_null(comma)

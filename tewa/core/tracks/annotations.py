@@ -89,9 +89,9 @@ def sides(tracks: Tracks) -> dict[str, list[str]]:
 def side_annotations(tracks: Tracks, identities: Mapping[str, str | None]) -> list[Annotation]:
     """An identity for each target on those sides, from the time that it joins one."""
     known = sides(tracks)
-    for side in identities:
-        if side not in known:
-            raise InputError(f"there is no side {side!r}; there is {', '.join(known) or 'none'}")
+    for name in identities:
+        if name not in known:
+            raise InputError(f"there is no side {name!r}; there is {', '.join(known) or 'none'}")
     annotations: list[Annotation] = []
     mapped: set[str] = set()
     for track, side, start in _side_changes(tracks):

@@ -25,6 +25,8 @@ REASONS = {
     "cropped": "Outside the chosen time or area",
     "on_ground": "On the ground, and such traffic is left out",
 }
+# With this many more unreadable rows than good ones, a file is refused without reading on.
+HOPELESS_ROWS = 500_000
 REJECTED = {LINE: pl.Int64, "reason": pl.String, "detail": pl.String}
 # What makes a row bad, the reason for which it is set aside, and the detail.
 Check = tuple[pl.Expr, str, pl.Expr | str | None]

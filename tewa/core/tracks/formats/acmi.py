@@ -11,7 +11,15 @@ from tewa.core.errors import InputError
 from tewa.core.tables.files import File
 from tewa.core.tables.questions import Answers
 from tewa.core.tables.times import parse_moment
-from tewa.core.tracks.report import LINE, Recording, misplaced, sort_out, stack, unreadable
+from tewa.core.tracks.report import (
+    HOPELESS_ROWS,
+    LINE,
+    Recording,
+    misplaced,
+    sort_out,
+    stack,
+    unreadable,
+)
 
 # Stands in for an escaped comma while lines are split.
 COMMA = "\x01"
@@ -113,6 +121,8 @@ class _Log:
         self.clock = frame["time"][-1]
         is_object = pl.col("id").str.contains(r"^-?[0-9A-Fa-f]{1,16}$")
         others = frame.filter(~is_object & ~text.str.contains(r"^(#|//|File(Type|Version)=|$)"))
+        if len(self.broken) + others.height > HOPELESS_ROWS:
+            raise InputError("not an ACMI line, like most here", place=f"line {others[LINE][0]}")
         self.broken += [(line, "not an ACMI line") for line in others[LINE]]
         for line, written in frame.filter(pl.col("id") == "0").select(LINE, "text").iter_rows():
             self._note_globals(line, written)

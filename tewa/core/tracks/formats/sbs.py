@@ -39,7 +39,7 @@ def read(file: File, answers: Answers) -> Recording:
         frame = _split(block.replace(b'"', b"") if b'"' in block else block, separator, line)
         line += frame.height
         limits.check("reports", line - 1)
-        frame = frame.filter(~pl.col("kind").is_in(OTHER_KINDS) | _blank_kind())
+        frame = frame.filter(_is_message())
         table = Table(frame, frame[LINE].to_numpy(), file.name, answers=answers, settled=settled)
         parts.append(_messages(table))
     messages, rejected = map(stack, zip(*parts, strict=True))
@@ -56,8 +56,10 @@ def read(file: File, answers: Answers) -> Recording:
     )
 
 
-def _blank_kind() -> pl.Expr:
-    return pl.col("kind").is_null() & pl.col("track").is_not_null()
+def _is_message() -> pl.Expr:
+    """Or should have been one: only empty lines and the other known kinds are passed over."""
+    kind = pl.col("kind").fill_null("").str.strip_chars()
+    return ~kind.is_in(OTHER_KINDS) & ((kind != "") | pl.col("track").is_not_null())
 
 
 def _split(block: bytes, separator: str, line: int) -> pl.DataFrame:

@@ -24,6 +24,7 @@ from tewa.core.tracks.names import TRACK_WORDS
 from tewa.core.tracks.report import (
     FAULT,
     HEARD,
+    HOPELESS_ROWS,
     LINE,
     Check,
     Recording,
@@ -37,8 +38,6 @@ from tewa.core.tracks.settling import MEASURES, to_si
 DESCRIBING = ("track", "label", "on_ground", *cues.FIELDS)
 RESERVED = {"time", "lat", "lon", *MEASURES.values(), *DESCRIBING}
 FIELD_OF = {column: name for name, column in MEASURES.items()}
-# With this many more unreadable rows than good ones, the file is refused without reading on.
-HOPELESS_ROWS = 500_000
 GROUND = r"(?i)^\s*(ground|gnd|grnd)\s*$"
 # Beyond these a value is damage or a marker for "missing", whatever its unit.
 RANGES = {"speed": (0, 1e5), "course": (-360, 720), "altitude": (-9e3, 1e7), "climb": (-1e6, 1e6)}
@@ -49,13 +48,13 @@ def read(file: File, answers: Answers) -> Recording:
 
 
 def from_parts(parts: Iterable[Table]) -> Recording:
-    parts = iter(parts)
-    empty = []
+    parts, first = iter(parts), Table.of(pl.DataFrame())
+    empty: list[Table] = []
     for first in parts:
-        if first.frame.height:
+        if first.frame.height or sum(len(part.broken) for part in empty) > HOPELESS_ROWS:
             break
         empty.append(first)
-    else:
+    if not first.frame.height:
         for line, why in chain.from_iterable(part.broken for part in empty):
             raise InputError(why, place=f"{first.line_word} {line}")
         raise InputError("the file has no rows of data")
@@ -212,7 +211,8 @@ class _Reader:
             if bad is not None:
                 name = FIELD_OF.get(target, target)
                 column = self.mapping.columns.get(name) or self.mapping.columns["position"]
-                cell = table.raw_text(column).str.slice(0, 60).fill_null("").set(~bad, None)
+                cell = table.raw_text(column).fill_null("").set(~bad, None)
+                cell = cell.str.slice(0, 60).str.replace_all(r"\p{C}", "?")
                 wanted = values.WANTED.get(name, "a number")
                 cells_read.append(f"column {column!r}: '" + cell + f"' is not {wanted}")
         if cells_read:
