@@ -1,10 +1,9 @@
 """Twenty users at once for two minutes, while a worker is killed every 20 s.
 
 It stops with an error on a 5xx answer, a lost or doubled job, a wrong result or a broken audit
-chain. The ratio is only there to be seen: how much slower a ranking is served under that load.
+chain. The ratio has no goal: it says how much slower a ranking is served under that load.
 """
 
-import os
 import random
 import statistics
 import time
@@ -15,11 +14,11 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from benchmarks.harness import Ratio, medians
-from benchmarks.setups import SETUPS, installation, wait_until_idle
+from benchmarks.setups import SETUPS, installation
 from tests.support import traffic
 from tests.support.installation import Installation
 
-SECONDS = float(os.environ.get("LOAD_SECONDS", 120))
+SECONDS = 120
 KILL_EVERY_SECONDS = 20
 USERS = {f"analyst{n}": "analyst" for n in range(16)} | {f"admin{n}": "admin" for n in range(4)}
 # Admins reword this one, which changes no score.
@@ -83,12 +82,12 @@ def run() -> Iterator[Ratio]:
 
 
 def under_load(site: Installation, setup: str) -> Ratio:
-    site.add_users(USERS)
+    site.add_users(USERS | {"admin": "admin"})
     server = psutil.Process(site.serve(workers=2).pid)
-    alone = User(site, "admin0")
+    alone = User(site, "admin")
     reference = alone.upload_and_evaluate()
     expected = alone.ranking(reference)
-    wait_until_idle(alone.api)
+    site.wait_until_idle()
     [quiet] = medians(lambda: alone.ranking(reference, at=1000), repeats=21)
     before = counts(alone)
 

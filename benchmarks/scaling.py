@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Ratio
 from benchmarks.inputs import exercise_files
-from benchmarks.setups import SETUPS, installation, wait_until_idle
+from benchmarks.setups import SETUPS, installation
 from tests.support import traffic
 from tests.support.installation import Installation, wait_until
 
@@ -24,7 +24,7 @@ def run() -> Iterator[Ratio]:
             site.serve(workers=1)
             admin = site.api("admin")
             scenario = traffic.upload(admin, table=tracks.read_bytes(), assets=assets.read_bytes())
-            wait_until_idle(admin)
+            site.wait_until_idle()
             runs = {1: [], 2: []}
             for _ in range(REPEATS):
                 runs[1].append(evaluate(site, scenario))

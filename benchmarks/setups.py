@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryDirectory
 
-from tests.support.installation import Api, Installation, wait_until
+from tests.support.installation import Installation
 from tests.support.services import Postgres, Redis
 
 SETUPS = ("embedded", "PostgreSQL and Redis")
@@ -18,13 +18,3 @@ def installation(setup: str, **variables: str) -> Iterator[Installation]:
             variables["TEWA_BROKER_URL"] = stack.enter_context(Redis()).url
         folder = stack.enter_context(TemporaryDirectory())
         yield stack.enter_context(Installation(folder, **variables))
-
-
-def wait_until_idle(admin: Api) -> None:
-    def active() -> int:
-        return sum(
-            admin.get("/api/jobs/", params={"status": status}).json()["count"]
-            for status in ("queued", "running", "queued")
-        )
-
-    wait_until(lambda: not active(), "all jobs to end")

@@ -33,7 +33,7 @@ class Site(Installation):
         assert self.wait(self.scenario)["status"] == "done"
         self.undisturbed = self.scores(self.evaluated(self.scenario))
         # The demos' jobs must not take a fault that is meant for a test's.
-        wait_until(lambda: not self.jobs("queued") + self.jobs("running"), "the demos")
+        self.wait_until_idle()
         self.stop_all_but_the_server()
 
     @property
@@ -90,9 +90,6 @@ class Site(Installation):
     def files(self, path):
         folder = self.folders.get(path, self.data / "files" / path.removeprefix("/api/"))
         return [file for file in folder.rglob("*") if file.is_file()]
-
-    def jobs(self, status):
-        return self.admin.get("/api/jobs/", params={"status": status}).json()["results"]
 
     def health(self):
         return self.admin.get("/health/").json()

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import traffic
-from tests.support.installation import Installation, wait_until
+from tests.support.installation import Installation
 
 pytestmark = pytest.mark.processes
 
@@ -29,13 +29,6 @@ def contents(installation):
     return rows, {f.relative_to(root): f.read_bytes() for f in root.rglob("*") if f.is_file()}
 
 
-def settle(api):
-    def active():
-        return [job for job in api.get("/api/jobs/").json()["results"] if not job["finished"]]
-
-    wait_until(lambda: not active(), "all jobs to end")
-
-
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     with Installation(tmp_path_factory.mktemp("original")) as site:
@@ -45,7 +38,7 @@ def original(tmp_path_factory):
         scenario, purged = traffic.upload(api, "Zürich ✈"), traffic.upload(api)
         site.wait(scenario)
         evaluation = traffic.evaluate(api, scenario)
-        settle(api)
+        site.wait_until_idle()
         assert api.delete(purged).ok
         scores = traffic.all_scores(api, evaluation)
         site.run("backup", "saved.zip")
@@ -103,7 +96,7 @@ def test_a_backup_taken_amid_uploads_and_purges_is_whole(original, tmp_path):
         restored.tokens = site.tokens
         restored.serve()
         api = restored.api("admin")
-        settle(api)
+        restored.wait_until_idle()
         assert {job["status"] for job in api.get("/api/jobs/").json()["results"]} == {"done"}
         for evaluation in api.get("/api/evaluations/").json()["results"]:
             assert api.get(f"/api/evaluations/{evaluation['id']}/ranking/").json()["results"]

@@ -4,7 +4,6 @@ import re
 import socket
 
 import pytest
-import requests
 
 from tests.support import PASSWORD
 from tests.support.installation import Installation, wait_until
@@ -39,11 +38,7 @@ def test_accounts_can_be_made_before_the_first_start_and_all_state_is_private(in
     api = installation.api("root")
     added = api.get("/api/audit/?action=account.add").json()["results"]
     assert added[0]["actor"].startswith("system:")
-    with requests.Session() as browser:
-        browser.trust_env = False
-        csrf = browser.get(f"{installation.url}/login/").cookies["csrftoken"]
-        form = {"username": "root", "password": PASSWORD, "csrfmiddlewaretoken": csrf}
-        assert browser.post(f"{installation.url}/login/", form).url.endswith("/scenarios/")
+    assert installation.signed_in("root", PASSWORD).get("/").url.endswith("/scenarios/")
 
     wait_until(lambda: api.get("/api/evaluations/").json()["count"], "a demo's evaluation")
     assert installation.wait("/api/evaluations/1/")["status"] == "done"

@@ -24,14 +24,13 @@ def wait_until(condition, what, seconds=PATIENCE_SECONDS):
     return found
 
 
-class Api(requests.Session):
+class Session(requests.Session):
     """Takes paths such as "/api/scenarios/"."""
 
-    def __init__(self, url, token):
+    def __init__(self, url):
         super().__init__()
         self.url = url
         self.trust_env = False
-        self.headers["Authorization"] = f"Token {token}"
 
     def request(self, method, url, **options):
         options.setdefault("timeout", PATIENCE_SECONDS)
@@ -117,7 +116,9 @@ class Installation:
         return process
 
     def api(self, name, url=None):
-        return Api(url or self.url, self.tokens[name])
+        api = Session(url or self.url)
+        api.headers["Authorization"] = f"Token {self.tokens[name]}"
+        return api
 
     def wait(self, path, seconds=PATIENCE_SECONDS):
         """Follows a scenario, evaluation, study or job, and returns its final JSON."""
@@ -129,6 +130,23 @@ class Installation:
                 return response.json()["status"] not in ("queued", "running") and response.json()
 
             return wait_until(at_rest, path, seconds)
+
+    def wait_until_idle(self):
+        with self.api("admin") as api:
+
+            def idle():
+                jobs = api.get("/api/jobs/", params={"page_size": 1000}).json()["results"]
+                return all(job["status"] not in ("queued", "running") for job in jobs)
+
+            wait_until(idle, "all jobs to end")
+
+    def signed_in(self, name, password):
+        """A session with a browser's cookies. It takes paths, as `api` does."""
+        browser = Session(self.url)
+        csrf = browser.get("/login/").cookies["csrftoken"]
+        form = {"username": name, "password": password, "csrfmiddlewaretoken": csrf}
+        assert browser.post("/login/", form, allow_redirects=False).status_code == 302
+        return browser
 
     def logs(self):
         return "\n".join(process.log.read_text() for process in self.processes)

@@ -5,6 +5,7 @@ from typing import Any
 
 import waitress
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
@@ -41,6 +42,7 @@ class Command(InstallationCommand):
             self.stderr.write("The broker cannot be reached. Jobs will wait until it is back.")
         with supervisor.workers(workers):
             load_shipped()
+            SessionStore.clear_expired()
             server = _server(listener)
             self._greet(listener)
             connection.close()
