@@ -60,5 +60,7 @@ def slug_of(name: str) -> str:
 
 def condition_of(cut: Cut, data: Dataset) -> Json:
     attribute = data.attributes[cut.attribute]
+    if cut.test == "is not" and len(attribute.levels or ()) == 2:
+        cut = Cut(cut.attribute, "is", 1 - cut.value)
     value = float(cut.value) if attribute.levels is None else attribute.levels[int(cut.value)]
     return {"feature": attribute.feature, "test": cut.test, "value": value}

@@ -9,7 +9,7 @@ of standard errors by which to move its rate back:
   helped it pass. Its statistic is a normal variable cut off at the test's limit, which is solved
   for its mean.
 
-The larger correction counts. The margin is Wilson's, widened on the side of the correction.
+The rate moves by the mean of the two. The margin is Wilson's, widened on that side by the larger.
 """
 
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ def honest_margins(
     """`evidence` is that of each rule's steps."""
     rate, size, leaning = final.rate, final.worth, final.leaning
     optimism = _optimism(final, trials)
-    shift = np.maximum(optimism, _selection(evidence, 0))
+    shift = (optimism + _selection(evidence, 0)) / 2
     widening = np.maximum(optimism, _selection(evidence, z))
     # Luck can explain no more than the whole difference from the other rows.
     corrected = np.median([rate, final.moved_back(shift), final.pooled], axis=0)

@@ -21,6 +21,7 @@ _BINS = 64
 _COST_OF_A_LIST = 2.0
 _ROWS_PER_DIGIT = 200
 _MAX_PAIR_STARTS = 40
+_MAX_PAIRS = 4000
 
 
 class Evidence(NamedTuple):
@@ -86,7 +87,8 @@ class Search:
             return rest
         sizes = self._sides(rest.histogram)[0].sum(axis=-1)
         unevenness = np.abs(sizes - len(rest.rows) / 2)[:, :-1]
-        starts = np.argsort(unevenness.min(axis=1), kind="stable")[:_MAX_PAIR_STARTS]
+        tries = min(_MAX_PAIR_STARTS, _MAX_PAIRS // len(sizes))
+        starts = np.argsort(unevenness.min(axis=1), kind="stable")[:tries]
         best = rest
         for index in map(int, starts):
             middle = int(unevenness[index].argmin())

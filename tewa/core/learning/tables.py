@@ -89,7 +89,9 @@ def dataset_of(table: Table, columns: list[Column], choice: Choice) -> tuple[Dat
     groups = None
     if group and group != label:
         groups = _groups(table, group)
-        notices.append(f"Rows with the same {group!r} were held out together, and count as one.")
+        notices.append(
+            f"Rows with the same {group!r} were held out together, and count as one case."
+        )
     data = Dataset(list(attributes.values()), codes == 1, groups, label, positive, negative)
     if unlabelled := int(np.count_nonzero(codes < 0)):
         notices.append(f"Rows with no {label!r} were left out: {unlabelled:,}.")
