@@ -86,10 +86,15 @@ def _logical_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
         yield joined(held)
 
 
-def _number(text: pl.Expr) -> pl.Expr:
+def _numbers(text: pl.Series) -> pl.Series:
     """Null where empty, and NaN where it is no number."""
-    number = text.str.strip_chars().cast(pl.Float64, strict=False)
-    return pl.when(number.abs() < 1e10).then(number).when(text != "").then(UNKNOWN)
+    numbers = text.cast(pl.Float64, strict=False)
+    odd = ((numbers.abs() < 1e10).fill_null(False).not_() & (text != "")).arg_true()
+    if odd.is_empty():
+        return numbers
+    again = text.gather(odd).str.strip_chars().str.replace(f"[,{COMMA}]", ".")
+    read = again.cast(pl.Float64, strict=False).fill_null(UNKNOWN)
+    return numbers.scatter(odd, read.set(~(read.abs() < 1e10), UNKNOWN))
 
 
 class _Log:
@@ -112,15 +117,17 @@ class _Log:
         self.lines += frame.height
         limits.check("reports", self.lines)
         self.unended = 0 if block.endswith(b"\n") else self.lines
-        marked = pl.when(text.str.starts_with("#")).then(text.str.slice(1))
-        stamp = marked.str.replace(f"[,{COMMA}]", ".").replace("", "?")
+        stamps = frame.select(pl.when(text.str.starts_with("#")).then(text.str.slice(1)))
         frame = frame.with_columns(
-            time=_number(stamp).forward_fill().fill_null(self.clock),
+            time=_numbers(stamps.to_series().replace("", "?")).forward_fill().fill_null(self.clock),
             id=text.str.split_exact(",", 1).struct[0],
         )
+        frame = frame.with_columns(is_object=pl.col("id").str.contains(r"^-?[0-9A-Fa-f]{1,16}$"))
         self.clock = frame["time"][-1]
-        is_object = pl.col("id").str.contains(r"^-?[0-9A-Fa-f]{1,16}$")
-        others = frame.filter(~is_object & ~text.str.contains(r"^(#|//|File(Type|Version)=|$)"))
+        is_object = pl.col("is_object")
+        others = frame.filter(~is_object).filter(
+            ~text.str.contains(r"^(#|//|File(Type|Version)=|$)")
+        )
         if len(self.broken) + others.height > HOPELESS_ROWS:
             raise InputError("not an ACMI line, like most here", place=f"line {others[LINE][0]}")
         self.broken += [(line, "not an ACMI line") for line in others[LINE]]
@@ -149,7 +156,7 @@ class _Log:
 
 
 def _updates(lines: pl.DataFrame) -> pl.DataFrame:
-    text, transform = pl.col("text"), pl.col("transform")
+    text = pl.col("text")
     described = lines.filter(text.str.contains_any([f",{name}=" for name in PROPERTIES])).select(
         LINE,
         *(
@@ -160,12 +167,12 @@ def _updates(lines: pl.DataFrame) -> pl.DataFrame:
             for name, column in PROPERTIES.items()
         ),
     )
-    numbers = text.str.extract(",T=([^,]*)").str.replace_all(COMMA, ".", literal=True)
-    frame = lines.with_columns(transform=numbers)
-    frame = frame.with_columns(parts=transform.str.split_exact("|", 3)).select(
+    transform = lines["text"].str.extract(",T=([^,]*)")
+    parts = transform.str.split_exact("|", 2).struct.unnest()
+    frame = lines.select(
         LINE,
         "time",
-        *(_number(pl.col("parts").struct[at]).alias(name) for at, name in enumerate(PLACE)),
+        **{name: _numbers(part) for name, part in zip(PLACE, parts, strict=True)},
         id=pl.col("id").str.strip_prefix("-").cast(pl.Categorical),
         removed=pl.col("id").str.starts_with("-"),
         damaged=~transform.str.count_matches("|", literal=True).is_in([2, 4, 5, 8]),
@@ -183,7 +190,8 @@ def _replayed(log: _Log) -> pl.DataFrame:
     frame = pl.concat(log.updates)
     log.updates.clear()
     frame = frame.with_columns(pl.col(axis) + log.origin(axis) for axis in REFERENCES)
-    frame = frame.sort(pl.col("id").to_physical(), "time", LINE)
+    frame = frame if frame["time"].is_sorted() else frame.sort("time", maintain_order=True)
+    frame = frame.sort(pl.col("id").to_physical(), maintain_order=True)
     # An id that is used again after its removal is another object.
     new_id = pl.col("id").ne_missing(pl.col("id").shift())
     born = new_id | (pl.col("removed").shift() & ~pl.col("removed")).fill_null(False)
