@@ -19,7 +19,7 @@ from tewa.site.settings import DATABASES  # noqa: E402
 if os.environ.get("TEWA_TEST_DATABASE") == "postgresql":
     # The tests start the server, and fill in its port.
     DATABASES["default"] = {
-        "ENGINE": "django.db.backends.postgresql",
+        "ENGINE": "tewa.site.postgresql",
         "NAME": "tewa",
         "USER": "tewa",
         "HOST": "127.0.0.1",

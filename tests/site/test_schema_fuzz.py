@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import traffic
 from tests.support.installation import Installation
+from tests.upgrade.make import Maker
 
 pytestmark = pytest.mark.processes
 
@@ -20,6 +20,7 @@ CONFIGURATION = """
 "path.id" = 1
 "path.slug" = "johansson-falkman"
 "path.number" = 1
+"query.track" = "{track}"
 """
 
 
@@ -27,7 +28,7 @@ def fuzz(site, *options):
     return subprocess.run(
         [
             *(Path(sys.executable).with_name("schemathesis"), "--no-color", "run", "schema.yaml"),
-            *("--url", site.url, "--header", f"Authorization: Token {site.tokens['fuzzer']}"),
+            *("--url", site.url, "--header", f"Authorization: Token {site.tokens['admin']}"),
             *("--checks", "not_a_server_error", "--phases", "coverage,fuzzing", "--mode", "all"),
             *("--max-examples", EXAMPLES, "--seed", "1", "--generation-database", "none"),
             *("--suppress-health-check", "all", "--request-timeout", "120", "--max-redirects", "0"),
@@ -44,15 +45,15 @@ def test_no_request_gets_a_server_error(tmp_path, request):
     on_postgres = os.environ.get("TEWA_TEST_DATABASE") == "postgresql"
     database = request.getfixturevalue("postgres").new_database() if on_postgres else ""
     with Installation(tmp_path, TEWA_DATABASE_URL=database) as site:
-        site.add_users({"subject": "analyst", "fuzzer": "admin"})
+        site.add_users({"subject": "analyst", "admin": "admin"})
         site.tokens.pop("subject")
         site.serve()
-        api = site.api("fuzzer")
-        scenario = traffic.upload(api)
-        site.wait(scenario)
-        site.wait(traffic.evaluate(api, scenario))
+        api, maker = site.api("admin"), Maker(site)
+        maker.knowledge(maker.scenarios())
+        maker.studies()
+        track = api.get("/api/evaluations/1/ranking/").json()["results"][0]["track"]
         (tmp_path / "schema.yaml").write_bytes(api.get("/api/schema/").content)
-        (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
+        (tmp_path / "schemathesis.toml").write_text(CONFIGURATION.format(track=track))
         # Deleting comes last, so that the rest has something to work on.
         for choice in ("--exclude-method", "--include-method"):
             done = fuzz(site, choice, "DELETE")

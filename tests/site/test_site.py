@@ -1,12 +1,13 @@
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.management import call_command
-from django.db import OperationalError
+from django.db import OperationalError, connection, transaction
 from django.db.models.functions import Now
 
 from tewa.jobs import recovery
-from tewa.jobs.models import Worker
+from tewa.jobs.models import Job, Worker
 
 pytestmark = pytest.mark.django_db
 
@@ -60,3 +61,21 @@ def test_the_kind_of_answer_can_be_named_in_the_query_or_the_header(api):
     assert "paths" in api("viewer").get("/api/schema/?format=json").json()
     export = api("auditor").get("/api/audit/export/", headers={"Accept": "text/csv"})
     assert export.getvalue().startswith(b"id,time,")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_what_a_transaction_has_read_stays_true_until_it_commits():
+    job = Job.objects.create()
+
+    def count_up(_):
+        try:
+            for _ in range(20):
+                with transaction.atomic():
+                    Job.objects.update(attempts=Job.objects.get().attempts + 1)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count_up, range(4)))
+    job.refresh_from_db()
+    assert job.attempts == 80

@@ -10,7 +10,6 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from tewa.accounts.models import Role, Token, User
 from tewa.accounts.roles import Actor, Right, require, require_own
 from tewa.audit.services import record
-from tewa.site.database import take_turn
 from tewa.site.errors import Conflict
 
 
@@ -29,7 +28,6 @@ def is_first_admin_key(key: str) -> bool:
 def add_first_admin(key: str, username: str, password: str) -> User:
     user = _unsaved(username, Role.ADMIN, password)
     with transaction.atomic():
-        take_turn()
         if not is_first_admin_key(key):
             raise Conflict("This link has been used.")
         return _add(user, user)
@@ -40,7 +38,6 @@ def add_user(actor: Actor, username: str, role: str, password: str | None = None
     require(actor, Right.MANAGE)
     user = _unsaved(username, role, password)
     with transaction.atomic():
-        take_turn()
         return _add(actor, user)
 
 
@@ -49,7 +46,6 @@ def change_user(
     actor: Actor, user: User, *, role: str | None = None, is_active: bool | None = None
 ) -> User:
     require(actor, Right.MANAGE, user)
-    take_turn()
     user = User.objects.get(pk=user.pk)
     before = _facts(user)
     user.role = role or user.role
@@ -80,7 +76,6 @@ def change_password(user: User, old_password: str, password: str) -> None:
 def create_token(actor: Actor, user: User, name: str = "") -> tuple[Token, str]:
     """Also returns the key, which cannot be had again."""
     require_own(actor, Right.READ, user, user)
-    take_turn()
     if not user.is_active:
         raise Conflict(f"{user} is deactivated.")
     key = secrets.token_hex(24)
@@ -92,7 +87,6 @@ def create_token(actor: Actor, user: User, name: str = "") -> tuple[Token, str]:
 @transaction.atomic
 def revoke_token(actor: Actor, token: Token) -> None:
     require_own(actor, Right.READ, token.user, token.user)
-    take_turn()
     record(actor, "token.revoke", token.user, before={"token": str(token)})
     token.delete()
 
@@ -118,7 +112,6 @@ def _set_password(actor: Actor, action: str, user: User, password: str) -> None:
     validate_password(password, user)
     user.set_password(password)
     with transaction.atomic():
-        take_turn()
         user.save(update_fields=["password"])
         lift_lockout(username=user.username)
         record(actor, action, user)

@@ -25,5 +25,7 @@ def _cells(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from _cells(inner, f"{name} › {key}" if name else key)
+    elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+        yield name, ", ".join(value)
     elif value is not None:
         yield name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tewa.accounts.roles import Actor, Refused
 from tewa.audit.models import FIRST_LINK, Event
-from tewa.site.database import storable, take_turn
+from tewa.site.database import storable
 
 
 def record(
@@ -36,7 +36,6 @@ def record(
         event.object_id = str(target.pk)
         event.object_name = storable(str(target))
     with transaction.atomic(savepoint=False):
-        take_turn()
         last_id, last_hash = head()
         event.id = last_id + 1
         event.time = timezone.now()

@@ -22,7 +22,6 @@ from tewa.knowledge.reading import current_version
 from tewa.scenarios.loading import pinned_annotations
 from tewa.scenarios.models import ASSET_FIELDS, Asset, Scenario, TrackData
 from tewa.site import storage
-from tewa.site.database import take_turn
 from tewa.site.errors import Conflict
 
 
@@ -37,7 +36,6 @@ def start(
 ) -> Evaluation:
     """Without `slugs` the default knowledge base; without `assets`, the scenario's."""
     require(actor, Right.ANALYSE, scenario)
-    take_turn()
     data = _current_data(actor, scenario)
     assets = list(dict.fromkeys(assets or scenario.assets.all()))
     versions = [current_version(slug) for slug in dict.fromkeys(slugs or [DEFAULT_SLUG])]
@@ -93,7 +91,6 @@ def set_archived(actor: Actor, evaluation: Evaluation, archived: bool) -> None:
 @transaction.atomic
 def purge(actor: Actor, evaluation: Evaluation) -> None:
     require(actor, Right.PURGE, evaluation)
-    take_turn()
     _still_there(evaluation)
     record(actor, "evaluation.purge", evaluation, before=_pinned(evaluation))
     evaluation.delete()
@@ -103,7 +100,6 @@ def purge(actor: Actor, evaluation: Evaluation) -> None:
 def recompute(actor: Actor, evaluation: Evaluation) -> Recomputation:
     """Has workers score the pinned inputs again, and compare. One such check runs at a time."""
     require(actor, Right.AUDIT, evaluation)
-    take_turn()
     _still_there(evaluation)
     if not evaluation.parts:
         raise Conflict(f"This evaluation has no scores: its status is {evaluation.status}.")
@@ -128,7 +124,6 @@ def add_note(actor: Actor, evaluation: Evaluation, *, at: str, text: str, track:
         results.track_number(track)
     fields = {"time": time, "track": track, "text": text.strip()}
     with transaction.atomic():
-        take_turn()
         _still_there(evaluation)
         note = evaluation.notes.create(**fields, author=actor.account, author_name=actor.username)
         record(actor, "evaluation.add_note", evaluation, after=fields)

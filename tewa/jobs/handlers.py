@@ -24,7 +24,7 @@ from django.db.models.functions import Now
 
 from tewa.jobs import states
 from tewa.jobs.models import Job, Status
-from tewa.site.database import storable, take_turn
+from tewa.site.database import storable
 
 PROGRESS_INTERVAL_SECONDS = 0.25
 
@@ -117,7 +117,6 @@ class Run:
     @contextmanager
     def _ending(self) -> Iterator[None]:
         with transaction.atomic():
-            take_turn()
             if not self.beat():
                 raise Superseded
             yield

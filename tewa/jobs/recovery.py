@@ -12,7 +12,6 @@ from tewa.jobs import states
 from tewa.jobs.models import Job, Status, Worker
 from tewa.jobs.runner import describe
 from tewa.site import storage
-from tewa.site.database import take_turn
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +38,6 @@ def _requeue(which: Q, why: str, blameless: bool = False) -> None:
     if not lost.exists():
         return
     with transaction.atomic():
-        take_turn()
         if blameless:
             lost.update(attempts=F("attempts") - 1)
         jobs = list(lost)

@@ -17,7 +17,6 @@ from tewa.jobs import states
 from tewa.jobs.handlers import HANDLERS, Run, Superseded
 from tewa.jobs.models import Job, Status
 from tewa.site import storage
-from tewa.site.database import take_turn
 from tewa.site.responses import explain
 
 log = logging.getLogger(__name__)
@@ -40,7 +39,6 @@ def claim() -> Run | None:
     if not waiting.exists():
         return None
     with transaction.atomic():
-        take_turn()
         in_turn = waiting.order_by(Coalesce("parent__turn", "turn"), "pk")
         pk = in_turn.values_list("pk", flat=True).first()
         if pk is None:
@@ -78,7 +76,6 @@ def execute(run: Run) -> Exception | None:
 def abandon(run: Run, error: str, *, for_good: bool = False) -> None:
     """Gives up an attempt, and deletes its files."""
     with transaction.atomic():
-        take_turn()
         if run.owned().exists():
             (states.fail if for_good else states.try_again)(run.job, error)
         elif run.ended or _committed(run.job):

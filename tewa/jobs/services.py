@@ -11,7 +11,6 @@ from tewa.audit.services import record
 from tewa.jobs import states
 from tewa.jobs.handlers import Handler
 from tewa.jobs.models import ACTIVE, UNFINISHED, Job, Status
-from tewa.site.database import take_turn
 from tewa.site.errors import Conflict
 
 
@@ -36,7 +35,6 @@ def resume(actor: Actor, job: Job, payload: Mapping[str, Any] | None = None) -> 
 
     It is now the actor's. The calling service checks the role and records the event.
     """
-    take_turn()
     job.refresh_from_db()
     if job.status in ACTIVE:
         raise Conflict(f"“{job}” is already {job.status}.")
@@ -63,7 +61,6 @@ def resume(actor: Actor, job: Job, payload: Mapping[str, Any] | None = None) -> 
 @transaction.atomic
 def cancel(actor: Actor, job: Job) -> None:
     require_own(actor, Right.ANALYSE, job, job.started_by)
-    take_turn()
     job.refresh_from_db()
     before = job.status
     if before not in UNFINISHED:

@@ -1,4 +1,4 @@
-"""How a job's row moves from state to state. Callers hold the turn (`take_turn`)."""
+"""How a job's row moves from state to state. Callers are in a transaction."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -14,7 +14,6 @@ from tewa.knowledge import versions
 from tewa.knowledge.merging import Clash, Merge, Side
 from tewa.knowledge.models import Draft, KnowledgeBase, Version
 from tewa.knowledge.validation import as_typed, complete, tidied, validated
-from tewa.site.database import take_turn
 from tewa.site.errors import Conflict
 
 State = Draft.State
@@ -24,7 +23,6 @@ State = Draft.State
 def start(actor: Actor, knowledge_base: KnowledgeBase, document: object = None) -> Draft:
     """A draft of the next version: the current document, unless another is given."""
     require(actor, Right.DRAFT, knowledge_base)
-    take_turn()
     knowledge_base.refresh_from_db()
     base = knowledge_base.current
     assert base is not None
@@ -37,7 +35,6 @@ def start(actor: Actor, knowledge_base: KnowledgeBase, document: object = None) 
 def start_new(actor: Actor, document: Json) -> Draft:
     """A draft of a new knowledge base, with the document's slug."""
     require(actor, Right.DRAFT)
-    take_turn()
     slug = document.get("slug")
     if not isinstance(slug, str) or not re.fullmatch(SLUG_PATTERN, slug):
         raise InputError("A slug is up to 64 lower-case letters, digits, hyphens and underscores.")
@@ -54,7 +51,6 @@ def copy(actor: Actor, source: Version | Draft, slug: str, name: str) -> Draft:
 def fork(actor: Actor, source: Draft, document: object = None) -> Draft:
     """The actor's own draft from the same base, for work that cannot be saved into `source`."""
     require(actor, Right.DRAFT, source)
-    take_turn()
     typed = as_typed(source.document if document is None else document, source.slug)
     return _keep(actor, tidied(typed), source.base)
 
@@ -165,7 +161,6 @@ def _keep(actor: Actor, document: Json, base: Version | None) -> Draft:
 
 
 def _open(draft: Draft, revision: int | None) -> None:
-    take_turn()
     draft.refresh_from_db()
     if draft.is_closed:
         raise Conflict(f"This draft has been {draft.state}.")

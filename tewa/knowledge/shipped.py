@@ -14,13 +14,11 @@ from tewa.knowledge.reading import current_versions
 from tewa.knowledge.validation import complete
 from tewa.knowledge.versions import append
 from tewa.paths import FIXTURES
-from tewa.site.database import take_turn
 
 
 @transaction.atomic
 def load() -> None:
     """Adds what is missing, and a new version only on top of one that was itself shipped."""
-    take_turn()
     current = {version.slug: version for version in current_versions(with_retired=True)}
 
     def settle(slug: str, _version: int | None = None) -> tuple[int, Json]:

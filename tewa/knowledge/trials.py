@@ -12,7 +12,6 @@ from tewa.knowledge.models import Draft, Trial
 from tewa.knowledge.reading import current_version
 from tewa.knowledge.validation import complete, validated
 from tewa.scenarios.models import ASSET_FIELDS, Scenario
-from tewa.site.database import take_turn
 from tewa.site.errors import Conflict
 
 
@@ -22,7 +21,6 @@ def start(actor: Actor, draft: Draft, scenario: Scenario, climate: str) -> Trial
     from tewa.scenarios.loading import pinned_annotations
 
     require(actor, Right.DRAFT, draft)
-    take_turn()
     draft.refresh_from_db()
     data = Scenario.objects.filter(pk=scenario.pk).values_list("data", flat=True).first()
     if data is None:

@@ -14,7 +14,7 @@ from tewa.core.errors import InputError
 from tewa.knowledge.differences import differences
 from tewa.knowledge.models import KnowledgeBase, Version
 from tewa.knowledge.validation import as_typed, check_results, complete, validated
-from tewa.site.database import storable, take_turn
+from tewa.site.database import storable
 from tewa.site.errors import Conflict
 
 MAX_AUDITED_CELLS = 5_000
@@ -33,7 +33,6 @@ def publish(
     action: str = "knowledge.publish",
 ) -> Version:
     """Adds a version on top of `base_version`, which is None for a new knowledge base."""
-    take_turn()
     knowledge_base = KnowledgeBase.objects.select_related("current").filter(slug=slug).first()
     require(actor, Right.PUBLISH, knowledge_base)
     author = author or actor.username
@@ -105,7 +104,6 @@ def append(actor: Actor, version: Version, document: Json, action: str) -> Versi
 @transaction.atomic
 def set_retired(actor: Actor, knowledge_base: KnowledgeBase, retired: bool, reason: str) -> None:
     require(actor, Right.PUBLISH, knowledge_base)
-    take_turn()
     knowledge_base.refresh_from_db()
     if retired and knowledge_base.slug == DEFAULT_SLUG:
         raise InputError(

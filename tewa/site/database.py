@@ -5,24 +5,6 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-_WRITE_LOCK = int.from_bytes(b"tewa")
-
-
-def take_turn() -> None:
-    """Holds off all other transactions that call this, until the present one ends.
-
-    SQLite does so by itself, since every transaction begins IMMEDIATE.
-    """
-    assert connection.in_atomic_block
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            # The time-out frees the lock if the machine that holds it freezes or is cut off.
-            cursor.execute(
-                "SELECT set_config('idle_in_transaction_session_timeout', '30s', true),"
-                " pg_advisory_xact_lock(%s)",
-                [_WRITE_LOCK],
-            )
-
 
 @contextmanager
 def snapshot() -> Iterator[None]:

@@ -67,10 +67,10 @@ class Channel(stock.Channel):
             self._empty_as_of = state if settled else None
             raise
 
-    def _put(self, queue: str, message: Any, **options: Any) -> None:
+    def _put(self, queue: str, payload: Any, **options: Any) -> None:  # type: ignore[override]
         # The stock transport keeps delivered messages for ever.
         self.session.query(self.message_cls).filter_by(visible=False).delete()
-        super()._put(queue, message, **options)  # type: ignore[no-untyped-call]
+        super()._put(queue, payload, **options)  # type: ignore[no-untyped-call]
 
 
 class Transport(stock.Transport):

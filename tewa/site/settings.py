@@ -96,6 +96,7 @@ if env.str("TEWA_DATABASE_URL", ""):
     DATABASES = {"default": env.db_url("TEWA_DATABASE_URL")}
     if DATABASES["default"].get("ENGINE") != "django.db.backends.postgresql":
         raise InputError("it must begin with postgresql://", source="TEWA_DATABASE_URL")
+    DATABASES["default"]["ENGINE"] = "tewa.site.postgresql"
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
     DATABASES = {

@@ -17,7 +17,6 @@ from tewa.knowledge.drafts import start_new
 from tewa.knowledge.models import Draft
 from tewa.scenarios.models import Scenario
 from tewa.site import storage
-from tewa.site.database import take_turn
 from tewa.site.errors import Conflict
 from tewa.studies import jobs
 from tewa.studies.models import NAME_LENGTH, Prediction, Revision, Source, Study
@@ -56,7 +55,6 @@ def create(
     check_answers_for(kind, answers)
     settings = _settings(kind, DEFAULTS[kind] | (_FROM_SCENARIOS if scenarios else {}), settings)
     with kept(file, answers) as uploads, transaction.atomic():
-        take_turn()
         sources = uploads + _pinned(scenarios)
         name = name or (PurePath(sources[0]["name"]).stem if file else f"Rules from {scenarios[0]}")
         study = Study.objects.create(kind=kind, name=name[:NAME_LENGTH], owner=actor.account)
@@ -81,7 +79,6 @@ def revise(
         raise InputError("Rows can be added only to a rule-learning study.")
     check_answers_for(study.kind, answers)
     with kept(file, answers) as uploads, transaction.atomic():
-        take_turn()
         study.refresh_from_db()
         added = uploads + _pinned(scenarios)
         waiting = study.job.status == Status.NEEDS_INPUT
@@ -181,7 +178,6 @@ def answer(actor: Actor, prediction: Prediction, answers: Mapping[str, str]) -> 
     study = prediction.revision.study
     require(actor, Right.ANALYSE, study)
     check_answers_for(study.kind, answers)
-    take_turn()
     prediction.refresh_from_db()
     if prediction.file:
         raise Conflict(f"“{prediction}” has been scored already.")
@@ -214,7 +210,6 @@ def archive(actor: Actor, study: Study, archived: bool) -> None:
 @transaction.atomic
 def purge(actor: Actor, study: Study) -> None:
     require(actor, Right.PURGE, study)
-    take_turn()
     revisions: list[Revision] = list(study.revisions.all())
     predictions = list(Prediction.objects.filter(revision__study=study))
     sources = [s for each in revisions for s in each.sources] + [p.source for p in predictions]

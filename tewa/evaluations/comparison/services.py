@@ -11,7 +11,6 @@ from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
 from tewa.evaluations.models import Evaluation
 from tewa.evaluations.reading import moment, results_of
 from tewa.scenarios.models import TrackData
-from tewa.site.database import take_turn
 from tewa.site.errors import Conflict
 
 
@@ -31,7 +30,6 @@ def add_ranking(
             raise InputError(f"{track!r} is there twice", place="tracks")
     fields = {"time": time, "tracks": list(tracks)}
     with transaction.atomic():
-        take_turn()
         if not TrackData.objects.filter(pk=evaluation.data_id).exists():
             raise Conflict("This scenario has been purged.")
         ranking = AnalystRanking.objects.create(
@@ -44,7 +42,6 @@ def add_ranking(
 @transaction.atomic
 def remove_ranking(actor: Actor, ranking: AnalystRanking) -> None:
     require_own(actor, Right.ANALYSE, ranking, ranking.author)
-    take_turn()
     before = {"time": ranking.time, "tracks": ranking.tracks, "by": ranking.author_name}
     record(actor, "scenario.remove_ranking", ranking.data.scenario, before=before)
     ranking.delete()

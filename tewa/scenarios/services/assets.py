@@ -14,7 +14,6 @@ from tewa.core.errors import InputError
 from tewa.core.tracks import base
 from tewa.scenarios.models import Asset, Scenario
 from tewa.scenarios.services.turns import reread
-from tewa.site.database import take_turn
 
 
 @transaction.atomic
@@ -23,7 +22,6 @@ def add(
 ) -> list[Asset]:
     """Adds them to the library, and to the scenario. One that is there already is used again."""
     require(actor, Right.ANALYSE, scenario)
-    take_turn()
     namesakes = Asset.objects.filter(name__in=[asset.name for asset in wanted])
     library = {asset.as_core(): asset for asset in namesakes}
     for new in wanted:
@@ -78,7 +76,6 @@ def choose(actor: Actor, scenario: Scenario, assets: Sequence[Asset]) -> None:
 
 @transaction.atomic
 def leave_out(actor: Actor, scenario: Scenario, asset: Asset) -> None:
-    take_turn()
     choose(actor, scenario, list(scenario.assets.exclude(pk=asset.pk)))
 
 

@@ -20,7 +20,7 @@ from tewa.scenarios.jobs import import_scenario
 from tewa.scenarios.models import NAME_LENGTH, Asset, LoadedDemo, Original, Scenario
 from tewa.scenarios.services import assets
 from tewa.site import storage
-from tewa.site.database import storable, take_turn
+from tewa.site.database import storable
 
 
 class Upload(NamedTuple):
@@ -100,14 +100,12 @@ def generate(actor: Actor, settings: Mapping[str, Any], name: str = "") -> Scena
 def load_demo(actor: Actor, slug: str, name: str, description: str) -> None:
     """Once for each installation."""
     require(actor, Right.MANAGE)
-    take_turn()
     if LoadedDemo.objects.get_or_create(slug=slug)[1]:
         demo = Scenario(name=name, description=description, source=Scenario.Source.DEMO, demo=slug)
         _start(actor, demo, "scenario.load_demo")
 
 
 def _start(actor: Actor, scenario: Scenario, action: str, **details: object) -> None:
-    take_turn()
     scenario.owner = actor.account
     scenario.job = enqueue(actor, import_scenario, f"Import of {scenario.name}")
     scenario.save()

@@ -15,7 +15,6 @@ from tewa.jobs.services import resume
 from tewa.scenarios.loading import span_of
 from tewa.scenarios.models import Mapping, Scenario
 from tewa.scenarios.services.turns import reread
-from tewa.site.database import take_turn
 
 
 def revised(
@@ -70,7 +69,6 @@ def save_mapping(actor: Actor, name: str, answers: Answers, columns: list[str]) 
     """Replaces a mapping of that name."""
     require(actor, Right.ANALYSE)
     check_answers(answers, ANSWERS)
-    take_turn()
     before = Mapping.objects.filter(name=name).values_list("answers", flat=True).first()
     mapping, _ = Mapping.objects.update_or_create(
         {"answers": answers, "columns": columns}, name=name
