@@ -1,11 +1,13 @@
 """`python -m benchmarks [NAME...]` prints a Markdown table of ratios."""
 
+import compileall
 import pkgutil
 import sys
 from importlib import import_module
 
 import benchmarks
 from benchmarks.harness import Ratio
+from tewa.paths import RESOURCES
 
 
 def row(ratio: Ratio) -> str:
@@ -28,6 +30,8 @@ def main() -> None:
     everything = [m.name for m in pkgutil.iter_modules(benchmarks.__path__) if m.name[0] != "_"]
     if unknown := set(sys.argv[1:]) - set(everything):
         sys.exit(f"no such benchmark: {', '.join(unknown)}")
+    # Or, where Python may not write bytecode, every start would compile the source again.
+    compileall.compile_dir(RESOURCES / "tewa", quiet=1)
     print("| Work | Beside | Ours | Theirs | Ratio | Goal |\n|---|---|---|---|---|---|")
     for name in sys.argv[1:] or everything:
         for ratio in getattr(import_module(f"benchmarks.{name}"), "run", tuple)():

@@ -43,11 +43,12 @@ class BayesEngine(Engine[BayesDocument]):
 
     def marginals(self, features: Features) -> dict[str, list[float] | None]:
         """Each node's posterior for one case. None: impossible evidence, or too large to solve."""
-        known = self._known(features)
+        # Unknown inputs are passed too, so that every case can use the same plans.
+        evidence = self._evidence(features)
         marginals: dict[str, list[float] | None] = {}
         for name in self.network.nodes:
             try:
-                posterior = self.network.posterior(name, known).ravel()
+                posterior = self.network.posterior(name, evidence).ravel()
             except DocumentError:
                 posterior = np.array([np.nan])
             marginals[name] = None if np.isnan(posterior).any() else posterior.tolist()
@@ -79,7 +80,8 @@ class BayesEngine(Engine[BayesDocument]):
         """`given` holds nodes' states, or the values of bound features."""
         nodes = self.network.nodes
         stated = {choose(name, [*nodes, *self.inputs], "node"): given[name] for name in given}
-        evidence = self._known(Cases([{n: v for n, v in stated.items() if n not in nodes}]))
+        bound = self._evidence(Cases([{n: v for n, v in stated.items() if n not in nodes}]))
+        evidence = {name: each for name, each in bound.items() if self._shares(name, each).any()}
         findings = [(name, {state: 1.0}) for name, state in stated.items() if name in nodes]
         weights: dict[str, Floats] = {}
         for typed, finding in [*findings, *likelihoods.items()]:
@@ -96,9 +98,6 @@ class BayesEngine(Engine[BayesDocument]):
         if np.isnan(posterior).any():
             raise InputError("Impossible evidence: what is given has probability 0 in this network")
         return dict(zip(target.states, posterior.tolist(), strict=True))
-
-    def _known(self, features: Features) -> dict[str, Evidence]:
-        return {n: e for n, e in self._evidence(features).items() if self._shares(n, e).any()}
 
     def _evidence(self, features: Features) -> dict[str, Evidence]:
         return {node.name: read_evidence(node, binding, features) for node, binding in self._bound}
