@@ -7,7 +7,7 @@ const TITLE = 24;
 const LINE = 14;
 const MOST_BARS = 8;
 // A network is shrunk this far to fit the frame's height, and this far to fit its width.
-const READABLE = 0.6;
+const READABLE = 0.72;
 const SMALLEST_FIT = 0.45;
 const ZOOM_STEP = 1.3;
 
