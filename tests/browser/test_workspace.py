@@ -124,10 +124,8 @@ def test_the_plan_view_and_the_keys_select_targets(page, visit):
 
     wait_until(is_named_under_the_pointer, "the followed target to be in the middle")
     button(page, "Follow").click()
-    names(page).first.click()
-    expect(page.locator("#selected")).to_contain_text("VIPER")
-    canvas.click()
-    expect(page.locator("#ranking tr.selected th")).to_have_text("LINER")
+    canvas.click(modifiers=["Shift"])
+    expect(page.locator("#ranking tr.kept th")).to_have_text("LINER")
 
     names(page).first.click()
     page.keyboard.press("j")
