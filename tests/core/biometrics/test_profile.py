@@ -189,3 +189,16 @@ def test_coarse_and_gappy_scores_give_numbers_throughout(
     json.dumps([summary_of(found), plots_of(found, densities)], allow_nan=False)
     assert found.posteriors[0].sum(axis=1) == pytest.approx(1)
     assert densities.assess([Check(3, 1)])[0][0].sum() == pytest.approx(1)
+
+
+SORTED = st.lists(st.integers(0, 12).map(float), min_size=1, max_size=20).map(np.sort)
+
+
+@given(SORTED, SORTED)
+def test_no_threshold_brings_the_two_rates_closer_than_that_of_the_equal_error(genuine, impostor):
+    def rates(threshold):
+        return (impostor >= threshold).mean(), (genuine < threshold).mean()
+
+    rate, threshold = equal_error(genuine, impostor)
+    assert rate == pytest.approx(np.mean(rates(threshold)))
+    assert np.ptp(rates(threshold)) == pytest.approx(min(np.ptp(rates(t)) for t in range(14)))

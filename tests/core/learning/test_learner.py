@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
+from sklearn.tree import DecisionTreeClassifier
 
 from tests.core.learning.making import labelled, numbers, table
 from tests.reference import reference
@@ -77,6 +78,16 @@ def test_the_published_margins_do_not():
 
 def test_two_attributes_that_decide_only_together_are_found():
     assert cross_validate(draw(np.random.default_rng(0), 600, "either"))["accuracy"] > 0.85
+
+
+def test_a_long_table_does_not_spend_the_whole_list_on_narrow_rules():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(70_000, 6))
+    y = random.logistic(size=70_000) < 1.5 * x[:, 0] - x[:, 1] + x[:, 2] * x[:, 3] + x[:, 4] / 2
+    learned = learn(numbers(x[:60_000], y[:60_000]))
+    called = learned.probability[assign(numbers(x, y), learned.rules)] >= 0.5
+    tree = DecisionTreeClassifier(criterion="entropy", max_depth=4).fit(x[:60_000], y[:60_000])
+    assert (called == y)[60_000:].mean() > tree.score(x[60_000:], y[60_000:])
 
 
 def test_a_rare_outcome_is_found_though_only_a_sample_is_searched(monkeypatch):

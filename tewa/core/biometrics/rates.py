@@ -27,7 +27,12 @@ def error_rates(genuine: Floats, impostor: Floats, thresholds: Floats) -> tuple[
 
 def equal_error(genuine: Floats, impostor: Floats) -> tuple[float, float]:
     """The mean of the two rates where they are closest, and that threshold, from sorted scores."""
-    thresholds = np.concatenate([genuine, impostor, [np.nextafter(genuine[-1], np.inf)]])
+    # One rate falls and the other rises, so only the scores about their crossing are tried.
+    steps = np.concatenate([[-np.inf], genuine, [np.nextafter(genuine[-1], np.inf), np.inf]])
+    crossing = np.count_nonzero(np.greater(*error_rates(genuine, impostor, steps)))
+    near = steps[max(crossing - 1, 0) : crossing + 1]
+    start, stop = np.searchsorted(impostor, near[[0, -1]])
+    thresholds = np.concatenate([near, impostor[start : stop + 1]])
     thresholds = thresholds[np.isfinite(thresholds)]
     false_match, false_non_match = error_rates(genuine, impostor, thresholds)
     best = np.abs(false_match - false_non_match).argmin()

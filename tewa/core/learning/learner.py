@@ -65,7 +65,7 @@ def learn(
 
     sample = _search_sample(data)
     search = Search(data if len(sample) == len(data) else data.take(sample))
-    drafts = search.rules(np.arange(len(sample)))
+    drafts = search.best_rules()
     rules = [draft.cuts for draft in drafts]
     index = assign(data, rules)
     final = _count(data, index, len(rules) + 1)
@@ -101,7 +101,7 @@ def _search_sample(data: Dataset) -> Ints:
     if len(rare) * share >= enough:
         return sample
     # Thresholds placed among thinned rows would let in the common ones that were not drawn.
-    drafts = Search(data.take(sample)).rules(np.arange(len(sample)))
+    drafts = Search(data.take(sample)).best_rules()
     index = assign(data, [draft.cuts for draft in drafts])
     sizes = np.bincount(index)
     smallest = np.argsort(sizes, kind="stable")

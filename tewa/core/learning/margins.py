@@ -123,7 +123,7 @@ def _optimism(final: Counted, trials: list[Trial]) -> Floats:
         union = overlap.sum(axis=1, keepdims=True) + overlap.sum(axis=0) - overlap
         alike = overlap / np.maximum(union, 1) * (trained.leaning[:, None] == final.leaning)
         excess += ((expected - trial.held_out[:, 1]) * scale) @ (alike + _POOLING)
-    return _SHIFTS[np.minimum((excess > 0).sum(axis=0), len(_SHIFTS) - 1)]
+    return np.asarray(_SHIFTS.take((excess > 0).sum(axis=0), mode="clip"))
 
 
 def _wilson(rate: Floats, size: Floats, z: Floats) -> Floats:

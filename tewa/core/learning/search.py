@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tewa.core.arrays import Bools, Floats, Ints
-from tewa.core.learning.dataset import Attribute, Cut, Dataset
+from tewa.core.learning.dataset import Attribute, Cut, Dataset, assign, tally
 from tewa.core.learning.entropy import disorder, left_of_each_gap, level_counts, midpoint
 
 MAX_RULES = 24
@@ -50,6 +50,7 @@ class Search:
 
     def __init__(self, data: Dataset) -> None:
         self._data = data
+        self._strictness = 1
         self._categorical = np.array([each.levels is not None for each in data.attributes])
         self._edges: list[Floats] = []
         self._cells = np.empty((len(data), len(data.attributes)), np.intp)
@@ -57,6 +58,23 @@ class Search:
             codes, edges = _bin(attribute, data.outcome)
             self._cells[:, index] = (index * (_BINS + 1) + codes) * 2 + data.outcome
             self._edges.append(edges)
+
+    def best_rules(self) -> list[Draft]:
+        """From all rows. It also settles the strictness with which `rules` learns from some.
+
+        A list that runs out of room has spent it on narrow rules. Dearer conditions widen them.
+        """
+        rows = np.arange(len(self._data))
+        tried = {self._strictness: self.rules(rows)}
+        while len(tried[self._strictness]) == MAX_RULES:
+            self._strictness *= 2
+            tried[self._strictness] = self.rules(rows)
+        self._strictness = min(tried, key=lambda strictness: self._left_by(tried[strictness]))
+        return tried[self._strictness]
+
+    def _left_by(self, rules: list[Draft]) -> float:
+        index = assign(self._data, [rule.cuts for rule in rules])
+        return float(disorder(*tally(index, self._data.outcome, len(rules) + 1).T).sum())
 
     def rules(self, rows: Ints) -> list[Draft]:
         rules: list[Draft] = []
@@ -163,7 +181,7 @@ class Search:
         cost = log(2 * np.where(self._categorical, choices, np.log2(choices + 1)).sum())
         worth = self._data.independent_rows(draft.rows)
         # One more probability has to be stated, and more rows state it to more digits.
-        cost += log(1 + worth / _ROWS_PER_DIGIT) / 2
+        cost = self._strictness * (cost + log(1 + worth / _ROWS_PER_DIGIT) / 2)
         gain = float(disorder(*whole) - options.min()) * worth / len(draft.rows)
         if gain <= cost:
             return None
