@@ -15,7 +15,7 @@ from tewa.core.engines.bayes.evidence import Likelihood, Mixture, Observation
 from tewa.core.errors import DocumentError
 from tewa.core.exchange.export import to_pgmpy
 
-ASSETS, REPORTS = 2, 3
+ASSETS, REPORTS = 2, 4
 SEEDS = st.integers(0, 2**32)
 
 
@@ -54,7 +54,7 @@ def random_evidence(rng, nodes, kinds):
         states, kind = len(node["states"]), rng.choice(["none", *kinds])
         rows = (rng.choice([1, ASSETS]), rng.choice([1, REPORTS, REPORTS]))
         if kind == "observation":
-            evidence[node["name"]] = Observation(rng.integers(states + 1, size=rows))
+            evidence[node["name"]] = Observation(np.sort(rng.integers(states + 1, size=rows)))
         elif kind == "likelihood":
             evidence[node["name"]] = Likelihood(rng.random((states, *rows)))
         elif kind == "mixture":
@@ -109,6 +109,8 @@ def test_all_kinds_of_evidence_agree_with_brute_force(seed, in_slices, searched)
     with pytest.MonkeyPatch.context() as patch:
         if searched:
             patch.setattr(plan, "MANY_ROWS", 0)
+            patch.setattr(network_module, "MANY_ROWS", 0)
+            patch.setattr(network_module, "_LONG_RUN", seed % 3)
             patch.setattr(plan, "CHEAP_NS", 0)
             patch.setattr(order, "_MOVES", 60)
         if in_slices:

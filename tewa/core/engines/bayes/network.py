@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import product
 from typing import TypeVar
 
 import numpy as np
@@ -11,11 +10,13 @@ from numpy.typing import NDArray
 from tewa.core.arrays import Floats, Ints
 from tewa.core.engines.bayes.document import Node
 from tewa.core.engines.bayes.evidence import Evidence, Mixture, Observation
-from tewa.core.engines.bayes.plan import Plan
+from tewa.core.engines.bayes.plan import MANY_ROWS, Plan
 from tewa.core.engines.bayes.terms import (
     CONSTANT,
     PER_PAIR,
     PER_REPORT,
+    PER_RUN,
+    Arrays,
     Inputs,
     Table,
     Term,
@@ -25,6 +26,8 @@ from tewa.core.engines.bayes.terms import (
 
 # Rows are taken in slices that keep the widest product within this many entries.
 _MAX_ENTRIES = 2**25
+# Runs are worth treating as such when they are this many reports long on average.
+_LONG_RUN = 32
 
 # For each node with evidence: its name, whether the evidence is codes, and its level.
 Signature = tuple[tuple[str, bool, int], ...]
@@ -51,7 +54,7 @@ class Network:
         joint = self._mix(target, inputs, mixtures) if mixtures else self._joint(target, inputs)
         return _normalised(joint)
 
-    def _mix(self, target: str, inputs: Inputs, mixtures: Mapping[str, Mixture]) -> Floats:
+    def _mix(self, target: str, inputs: Arrays, mixtures: Mapping[str, Mixture]) -> Floats:
         """The sum of weight × posterior over the combinations that are possible."""
         (name, mixture), *others = mixtures.items()
         arrays = [*inputs.values(), *(each.alternatives[0][0] for each in mixtures.values())]
@@ -74,22 +77,32 @@ class Network:
             mixed[..., rows] += part * _cut(weights, rows)
         return mixed
 
-    def _joint(self, target: str, inputs: Inputs) -> Floats:
+    def _joint(self, target: str, arrays: Arrays) -> Floats:
+        assets, reports = _rows_of(arrays.values())
+        steady, bounds = _runs(arrays, reports) if assets * reports >= MANY_ROWS else ([], [])
         signature = tuple(
-            (name, each.ndim == 2, PER_PAIR if each.shape[-2] > 1 else PER_REPORT)
-            for name, each in inputs.items()
+            (
+                name,
+                each.ndim == 2,
+                PER_RUN if name in steady else PER_PAIR if each.shape[-2] > 1 else PER_REPORT,
+            )
+            for name, each in arrays.items()
         )
-        assets, reports = _rows_of(inputs.values())
         result, widest = self._plan(target, signature).for_rows(assets * reports)
-        rows = max(_MAX_ENTRIES // widest, 1)
-        if assets * reports <= rows:
-            return result.evaluate(inputs)
+        if widest * assets * reports > _MAX_ENTRIES and assets * reports > 1:
+            return self._in_halves(target, arrays, assets, reports)
+        starts = np.array(bounds[:-1], np.intp)
+        inputs = Inputs({**arrays, **{name: _cut(arrays[name], starts) for name in steady}}, bounds)
+        joint = result.evaluate(inputs)
+        return inputs.spread(joint) if result.level == PER_RUN else joint
+
+    def _in_halves(self, target: str, arrays: Arrays, assets: int, reports: int) -> Floats:
         joint = np.empty((len(self.nodes[target].states), assets, reports))
-        height, length = min(assets, rows), max(rows // assets, 1)
-        for top, left in product(range(0, assets, height), range(0, reports, length)):
-            down, across = slice(top, top + height), slice(left, left + length)
-            given = {name: _cut(each, across, down) for name, each in inputs.items()}
-            joint[:, down, across] = result.evaluate(given)
+        middle, whole = (reports if reports > 1 else assets) // 2, slice(None)
+        for half in (slice(middle), slice(middle, None)):
+            down, across = (whole, half) if reports > 1 else (half, whole)
+            given = {name: _cut(each, across, down) for name, each in arrays.items()}
+            joint[:, down, across] = self._joint(target, given)
         return joint
 
     def _make_plan(self, target: str, signature: Signature) -> Plan:
@@ -116,6 +129,17 @@ class Network:
                 found.add(name)
                 names += self.nodes[name].parents
         return found
+
+
+def _runs(arrays: Arrays, reports: int) -> tuple[list[str], list[int]]:
+    """The observations that are the same for all assets, and where any of them changes."""
+    steady = [name for name, each in arrays.items() if each.ndim == 2 and len(each) == 1]
+    changes = np.zeros(reports - 1, bool)
+    for codes in (arrays[name][0] for name in steady if arrays[name].size > 1):
+        changes |= codes[1:] != codes[:-1]
+    if np.count_nonzero(changes) * _LONG_RUN > reports:
+        return [], []
+    return steady, [0, *(np.flatnonzero(changes) + 1).tolist(), reports]
 
 
 def _rows_of(arrays: Iterable[Ints | Floats]) -> tuple[int, ...]:

@@ -10,10 +10,19 @@ from functools import reduce
 from math import exp, log, prod
 from random import Random
 
-from tewa.core.engines.bayes.terms import Axes, Table, Term, fold, multiply
+from tewa.core.engines.bayes.terms import (
+    CONSTANT,
+    PER_RUN,
+    Axes,
+    Table,
+    Term,
+    fold,
+    is_matrix_product,
+    multiply,
+)
 
 # How often a term of each level is computed, for each report.
-_TIMES = (1e-5, 1.0, 10.0)
+_TIMES = (1e-5, 0.03, 1.0, 10.0)
 # Measured nanoseconds: an entry of a product, of a matrix product, moved, and looked up; a call.
 _PRODUCT, _MATRIX, _MOVE, _LOOK_UP, _CALL = 0.45, 0.05, 0.3, 0.6, 3.0
 # Several short searches from different starts do better than one long one.
@@ -29,7 +38,7 @@ class Product:
     axes: Axes
     size: int
     level: int
-    # The combinations of observations in it; 0 if it holds a likelihood, and cannot be a table.
+    # The combinations of observations in it; 0 if it cannot be a table.
     codes: int
 
 
@@ -138,6 +147,8 @@ class Planner:
                 if self._holders[name] & ~members or name in self._target
             }
             level, codes = max(first.level, second.level), first.codes * second.codes
+            if min(first.level, second.level) == PER_RUN < level:
+                codes = 0  # One look-up cannot go by runs and by reports.
             self._products[members] = Product(members, axes, prod(axes.values()), level, codes)
         return self._products[members]
 
@@ -154,13 +165,15 @@ class Planner:
         result, entries = self._times(first, second), prod((first.axes | second.axes).values())
         if self._folds(result) and self._folds(first) and self._folds(second):
             return _TIMES[0] * entries * result.codes
-        if first.codes == 1 and first.axes.keys() - result.axes.keys():
+        if is_matrix_product(first.level, second.level, first.axes, result.axes):
             each = _MATRIX * entries + _MOVE * (second.size + result.size)
+            extra = 3 * _CALL if first.level == PER_RUN else _CALL
         else:
             each = _PRODUCT * entries + _MOVE * result.size
+            extra = _LOOK_UP * first.size if first.level == PER_RUN < second.level else 0
         looked_up = (p for p in (first, second) if p.codes > 1 and self._folds(p))
         look_ups = sum(_LOOK_UP * p.size * _TIMES[p.level] + _CALL for p in looked_up)
-        return each * _TIMES[result.level] + look_ups + _CALL
+        return each * _TIMES[result.level] + look_ups + extra + _CALL
 
     def _merge(self, trees: list[Tree]) -> Tree:
         """Fold tables together while they stay small; multiply the rest from the smallest up."""
@@ -182,10 +195,11 @@ def width(root: Tree) -> int:
     return max((_width(*tree.parts) for tree in _joins(root)), default=1)
 
 
-def widest(root: Tree) -> int:
-    """The entries of the largest result on the way that is not a constant."""
+def widest(root: Tree) -> float:
+    """The entries, for each row, of the largest result on the way."""
     parts = (part.product for tree in _joins(root) for part in (tree, *tree.parts))
-    return max((product.size for product in parts if product.level), default=1)
+    sizes = (each.size * min(_TIMES[each.level], 1) for each in parts if each.level != CONSTANT)
+    return max(sizes, default=1)
 
 
 def _joins(root: Tree) -> list[Tree]:

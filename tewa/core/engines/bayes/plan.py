@@ -32,7 +32,7 @@ class Plan:
         self._searched = self._quick if planner.cost(tree) < CHEAP_NS else None
         self._lock = Lock()
 
-    def for_rows(self, rows: int) -> tuple[Term, int]:
+    def for_rows(self, rows: int) -> tuple[Term, float]:
         """A term proportional to P(target, evidence), and the most entries that a row takes."""
         if rows < MANY_ROWS:
             return self._quick

@@ -7,6 +7,7 @@ Nothing is allocated until it is first used, so a plan can be measured before it
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -19,11 +20,24 @@ from tewa.core.cached import cached
 # Axis name → length, in the order of the array's axes.
 Axes = dict[str, int]
 # By node: codes shaped (assets, reports), or likelihoods shaped (states, assets, reports).
-Inputs = Mapping[str, NDArray[Any]]
+Arrays = Mapping[str, NDArray[Any]]
 
-CONSTANT, PER_REPORT, PER_PAIR = 0, 1, 2
+# How often a term changes. A run is a stretch of reports with the same observations, as a
+# target's cues mostly are.
+CONSTANT, PER_RUN, PER_REPORT, PER_PAIR = range(4)
 # A product whose smallest possible entry is below 10 to this power is rescaled row by row.
 _UNDERFLOW = -150
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The evidence. Where it is of the level `PER_RUN`, it has a column for each run."""
+
+    arrays: Arrays
+    run_bounds: list[int]
+
+    def spread(self, per_run: Floats) -> Floats:
+        return per_run if per_run.shape[-1] == 1 else per_run.repeat(np.diff(self.run_bounds), -1)
 
 
 @dataclass(eq=False)
@@ -38,7 +52,7 @@ class Term:
         return prod(self.axes.values())
 
     def evaluate(self, inputs: Inputs) -> Floats:
-        """Shaped (*axes, assets or 1, reports or 1)."""
+        """Shaped (*axes, assets or 1, reports or runs or 1)."""
         raise NotImplementedError
 
 
@@ -67,8 +81,8 @@ class Table(Term):
         index = np.zeros((1, 1), np.intp)
         stride = prod(self.codes.values())
         strides = {node: (stride := stride // count) for node, count in self.codes.items()}
-        for node in sorted(strides, key=lambda node: inputs[node].size):
-            index = index + inputs[node] * strides[node]
+        for node in sorted(strides, key=lambda node: inputs.arrays[node].size):
+            index = index + inputs.arrays[node] * strides[node]
         return self.values.reshape(*self.axes.values(), -1).take(index, axis=-1, mode="clip")
 
 
@@ -82,7 +96,9 @@ def code_likelihoods(states: int) -> Floats:
 
 
 def weighted(node: str, states: int, level: int) -> Batch:
-    return Batch({node: states}, level, -6, lambda inputs: np.asarray(inputs[node], np.float64))
+    return Batch(
+        {node: states}, level, -6, lambda inputs: np.asarray(inputs.arrays[node], np.float64)
+    )
 
 
 def fold(first: Table, second: Table, axes: Axes) -> Table:
@@ -100,38 +116,58 @@ def fold(first: Table, second: Table, axes: Axes) -> Table:
 
 
 def multiply(first: Term, second: Term, axes: Axes) -> Batch:
-    """The same for each row. The result's axes may come in another order."""
-    if isinstance(first, Table) and not first.codes and first.axes.keys() - axes.keys():
+    """The same for each row. `first` is of the lower level. The axes may come in another order."""
+    if is_matrix_product(first.level, second.level, first.axes, axes):
         axes, compute = _by_matrix(first, second, axes)
     else:
 
         def compute(inputs: Inputs) -> Floats:
-            arrays = first.evaluate(inputs), second.evaluate(inputs)
-            return _einsum(*arrays, [*first.axes], [*second.axes], [*axes])
+            left = first.evaluate(inputs)
+            if first.level == PER_RUN < second.level:
+                left = inputs.spread(left)
+            return _einsum(left, second.evaluate(inputs), [*first.axes], [*second.axes], [*axes])
 
-    level, floor = max(first.level, second.level), first.floor + second.floor
+    floor = first.floor + second.floor
     if floor >= _UNDERFLOW:
-        return Batch(axes, level, floor, compute)
-    return Batch(axes, level, 0, lambda inputs: _rescaled(compute(inputs), len(axes)))
+        return Batch(axes, second.level, floor, compute)
+    return Batch(axes, second.level, 0, lambda inputs: _rescaled(compute(inputs), len(axes)))
 
 
-def _by_matrix(table: Table, other: Term, kept: Axes) -> tuple[Axes, Callable[[Inputs], Floats]]:
-    """A sum over a constant table is a matrix product, which is several times as fast."""
-    shared = {name: n for name, n in kept.items() if name in table.axes and name in other.axes}
+def is_matrix_product(lower: int, higher: int, axes: Axes, kept: Axes) -> bool:
+    """A sum over a term that many rows share is one, and about ten times as fast."""
+    return lower <= PER_RUN and lower < higher and not axes.keys() <= kept.keys()
+
+
+def _by_matrix(shared: Term, other: Term, kept: Axes) -> tuple[Axes, Callable[[Inputs], Floats]]:
+    both = {name: n for name, n in kept.items() if name in shared.axes and name in other.axes}
     left = {name: n for name, n in kept.items() if name not in other.axes}
-    right = {name: n for name, n in kept.items() if name not in table.axes}
+    right = {name: n for name, n in kept.items() if name not in shared.axes}
     summed = {name: n for name, n in other.axes.items() if name not in kept}
-    axes = shared | left | right
-    stack, inner = prod(shared.values()), prod(summed.values())
-    ones = Table(summed, CONSTANT, 0, {}, lambda: np.ones([*summed.values()]))
-    matrix = fold(table, ones, shared | left | summed)
-    order = [[*other.axes].index(name) for name in shared | summed | right]
+    axes = both | left | right
+    stack, height, inner = (prod(each.values()) for each in (both, left, summed))
+    order = [[*other.axes].index(name) for name in both | summed | right]
+    ones = np.ones([*summed.values()])
 
     def compute(inputs: Inputs) -> Floats:
         values = other.evaluate(inputs)
-        columns = values.transpose(*order, -2, -1).reshape(stack, inner, -1)
-        product = matrix.values.reshape(stack, -1, inner) @ columns
-        return product.reshape(*axes.values(), *values.shape[-2:])
+        assets, reports = values.shape[-2:]
+        matrices = _einsum(
+            shared.evaluate(inputs),
+            ones[..., None, None],
+            [*shared.axes],
+            [*summed],
+            [*both, *left, *summed],
+        )
+        matrices = np.moveaxis(matrices, -1, 0).reshape(-1, stack, 1, height, inner).copy()
+        bounds = inputs.run_bounds if len(matrices) > 1 else [0, reports]
+
+        columns = values.transpose(*order, -2, -1).reshape(stack, inner, -1, reports)
+        columns = np.broadcast_to(columns, (*columns.shape[:-1], bounds[-1])).swapaxes(1, 2)
+        product = np.empty((stack, height, columns.shape[1], bounds[-1]))
+        out = product.swapaxes(1, 2)
+        for matrix, (start, stop) in zip(matrices, pairwise(bounds), strict=True):
+            np.matmul(matrix, columns[..., start:stop], out=out[..., start:stop])
+        return product.reshape(*axes.values(), assets, bounds[-1])
 
     return axes, compute
 
