@@ -1,10 +1,9 @@
 from collections.abc import Callable
 
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from tewa.site.responses import answer, error_response
+from tewa.site.responses import Failure, answer, error_response
 
 # Plotly writes inline styles, and draws its image exports through data: and blob: addresses.
 POLICY = (
@@ -27,10 +26,12 @@ def content_security_policy(get_response: View) -> View:
 class ErrorPages(MiddlewareMixin):
     """Shows a service's error that the view has left alone."""
 
-    def process_request(self, request: HttpRequest) -> None:
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
         # PostgreSQL cannot even compare text that holds one.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            raise BadRequest("The address holds a NUL character.")
+            detail = "The address holds a NUL character."
+            return error_response(request, Failure(400, "The request was refused", detail))
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         failure = answer(error, request)
