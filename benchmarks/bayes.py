@@ -21,7 +21,7 @@ from tewa.core.tracks.simulator.exercise import benchmark
 
 # The bnlearn repository's networks, which are not ours to pass on.
 NETWORKS = Path(__file__).resolve().parents[2] / "shared" / "networks"
-BLOCK = 4_000
+BLOCK = 8_000
 SAMPLE = 3_000
 
 # Node → a state's index, or a likelihood.

@@ -21,8 +21,8 @@ from tewa.core.features.reports import ReportFeatures
 from tewa.core.tracks.base import Asset, Tracks
 
 # A piece is one thread's work. A block is what an engine sees at once: it should stay in cache.
-PIECE_PAIRS = 400_000
-BLOCK_PAIRS = 40_000
+PIECE_PAIRS = 800_000
+BLOCK_PAIRS = 80_000
 MAX_THREADS = 8
 
 T = TypeVar("T")
