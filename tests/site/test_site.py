@@ -2,6 +2,7 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import call_command
 from django.db import OperationalError, connection, transaction
 from django.db.models.functions import Now
@@ -61,6 +62,23 @@ def test_the_kind_of_answer_can_be_named_in_the_query_or_the_header(api):
     assert "paths" in api("viewer").get("/api/schema/?format=json").json()
     export = api("auditor").get("/api/audit/export/", headers={"Accept": "text/csv"})
     assert export.getvalue().startswith(b"id,time,")
+
+
+def test_deeply_nested_json_is_refused(api):
+    answer = api("admin").post("/api/users/", "[" * 100_000, content_type="application/json")
+    assert (answer.status_code, answer.json()["detail"]) == (400, "The JSON is nested too deeply.")
+
+
+def test_pages_say_when_the_database_is_out_of_reach(pages, monkeypatch):
+    def unreachable(_):
+        raise OperationalError("password refused for db.internal")
+
+    client = pages("viewer")
+    client.raise_request_exception = False
+    monkeypatch.setattr(SessionStore, "load", unreachable)
+    page = client.get("/scenarios/")
+    assert page.status_code == 503
+    assert "out of reach" in page.text and "db.internal" not in page.text
 
 
 @pytest.mark.django_db(transaction=True)

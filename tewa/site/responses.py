@@ -24,6 +24,13 @@ class Failure(NamedTuple):
     detail: str
 
 
+NO_DATABASE = Failure(
+    503,
+    "Try again later",
+    "The database is out of reach, busy or full. The server's log has the details.",
+)
+
+
 def explain(error: Exception) -> Failure | None:
     """None for an error that is our own fault."""
     match error:
@@ -48,8 +55,7 @@ def answer(error: Exception, request: HttpRequest) -> Failure | None:
         record_refusal(error, f"{request.method} {request.path}")
     if isinstance(error, OperationalError):
         log.error("The database failed", exc_info=error)
-        detail = "The database is out of reach, busy or full. The server's log has the details."
-        return Failure(503, "Try again later", detail)
+        return NO_DATABASE
     return explain(error)
 
 

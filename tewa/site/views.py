@@ -1,14 +1,17 @@
 """The health check, and the pages for requests that reach no app."""
 
+import sys
+
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error as DatabaseError
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
 from tewa.jobs import broker, recovery
-from tewa.site.responses import Failure, error_response
+from tewa.site.responses import NO_DATABASE, Failure, error_response
 
 
 @require_GET
@@ -59,5 +62,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # Middleware, such as the one that reads the session, fails before any view is reached.
+    if isinstance(sys.exception(), OperationalError):
+        return error_response(request, NO_DATABASE)
     detail = "The fault is ours. The server's log has the details."
     return error_response(request, Failure(500, "Something went wrong", detail))

@@ -1,9 +1,21 @@
-from collections.abc import Iterable
+"""How the API reads requests and chooses the kind of answer."""
 
-from rest_framework.exceptions import NotAcceptable
+from collections.abc import Iterable
+from typing import Any
+
+from rest_framework.exceptions import NotAcceptable, ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+
+
+class Json(JSONParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().parse(*args, **kwargs)
+        except RecursionError:
+            raise ParseError("The JSON is nested too deeply.") from None
 
 
 class Lenient(DefaultContentNegotiation):
