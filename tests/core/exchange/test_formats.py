@@ -90,8 +90,9 @@ def read(tmp_path_factory):
         XMLBIF,
         BIF.replace("\n", "\r\n").encode("utf-16"),
         gzip.compress(NET.encode()),
+        BIF.replace("\n", "\r"),
     ],
-    ids=["bif", "old-bif", "net", "xdsl", "xmlbif", "windows", "packed"],
+    ids=["bif", "old-bif", "net", "xdsl", "xmlbif", "windows", "packed", "old-mac"],
 )
 def test_every_format_gives_the_same_network(read, content):
     document = read(content)

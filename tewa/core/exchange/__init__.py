@@ -33,7 +33,7 @@ def read_model(path: Path, *, source: str | None = None) -> Json:
 def _read(file: File) -> Json:
     if file.path.stat().st_size > engines.MAX_DOCUMENT_BYTES:
         raise InputError(f"larger than the limit of {engines.MAX_DOCUMENT_BYTES:,} bytes")
-    start = file.head().lstrip()
+    start = "\n".join(file.head().lstrip().splitlines())
     if start.startswith("{"):
         return engines.read_document(file.path, source=file.name)
     if start.startswith("<"):

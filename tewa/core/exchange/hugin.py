@@ -17,9 +17,18 @@ def read_net(text: str) -> Json:
                 _read_potential(network, block)
             elif kind in (["node"], ["discrete", "node"]):
                 network.declare(name, _states(_attributes(block)))
+            elif block.keyword not in (
+                "net",
+                "continuous",
+                "discrete",
+                "decision",
+                "utility",
+                "function",
+            ):
+                raise InputError(f"{block.keyword[:40]!r} does not begin a node or a potential")
             elif block.keyword != "net":
                 raise InputError(
-                    f"{name} is a {' '.join(kind) or 'block'}; only discrete chance nodes are read"
+                    f"{name} is a {' '.join(kind)}; only discrete chance nodes are read"
                 )
     return network.document()
 
