@@ -98,8 +98,9 @@ class Site(Installation):
         if self.redis:
             self.redis.stop()
         else:
-            (self.data / "broker.sqlite3").unlink(missing_ok=True)
-            (self.data / "broker.sqlite3").symlink_to(self.rig)
+            # In one step, or a worker would make a new file in between.
+            (self.data / "no-database").symlink_to(self.rig)
+            (self.data / "no-database").replace(self.data / "broker.sqlite3")
 
     def start_broker(self):
         if self.redis:
