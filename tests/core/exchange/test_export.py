@@ -71,7 +71,13 @@ def test_a_table_comes_back_from_csv(tmp_path, node):
     assert read_cpt(AWKWARD, node["name"], tmp_path / "cpt.csv") == node["table"]
 
 
-SAVED = "Intent\n\nP(Intent = false);climate;P(Intent = true)\n0,3;HOSTILE;0,7\n0,9;calm;0,1\n0,5;tense;0,5\n"
+SAVED = """Intent
+
+P(Intent = false);climate;P(Intent = true)
+0,3;HOSTILE;0,7
+0,9;calm;0,1
+0,5;tense;0,5
+"""
 
 
 def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
