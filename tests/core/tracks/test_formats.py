@@ -39,7 +39,7 @@ def test_acmi_is_replayed_into_aircraft_and_missiles(imported, monkeypatch, bloc
     assert (reports["time"] - 1_600_000_000).to_list() == [0, 10.5, 20, 10.5, 30]
     assert reports["track", "lat", "lon", "altitude_m", "label", "type", "side"].rows() == [
         ("b1", 60.25, 20.5, 900, "Two, wing", "helicopter", "Enemies"),
-        ("b1", 60.25, 20.51, 900, "Two, wing", "helicopter", "Enemies"),
+        ("b1", 60.25, 20.51, 900, "Two, wing", "helicopter", "Allies"),
         ("b1", 60.255, 20.51, 950, "Two, wing", "helicopter", "Allies"),
         ("d1", 61, 21, 5000, None, "missile", "Red"),
         ("d1 (2)", 62, 22, 100, None, None, None),

@@ -37,6 +37,7 @@ def _damaged(kind: str, *errors: type[BaseException]) -> Iterator[None]:
 def read_parquet(file: File) -> Iterator[Rows]:
     with _damaged("Parquet file"):
         scan = pl.scan_parquet(file.path.absolute(), glob=False, hive_partitioning=False)
+        scan = scan.unnest(pl.selectors.struct(), separator=".")
         schema = scan.collect_schema()
         height = scan.select(pl.len()).collect().item()
         limits.check_table(height, len(schema))
@@ -47,6 +48,7 @@ def read_parquet(file: File) -> Iterator[Rows]:
         for start in range(0, height or 1, PARQUET_BATCH):
             frame = scan.select(pl.nth(plain)).slice(start, PARQUET_BATCH).collect()
             frame.columns = distinct_names(frame.columns)
+            frame = frame.with_columns(map(_as_text, frame.select(pl.selectors.binary())))
             # Repeated numbers rightly pack to nothing, and the limit on cells bounds them.
             text = [column for column in frame if column.dtype == pl.String]
             size += sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in text)
@@ -56,7 +58,15 @@ def read_parquet(file: File) -> Iterator[Rows]:
 
 
 def _is_plain(dtype: pl.DataType) -> bool:
-    return not (dtype.is_nested() or dtype in (pl.Binary, pl.Object))
+    return not (dtype.is_nested() or dtype == pl.Object)
+
+
+def _as_text(column: pl.Series) -> pl.Series:
+    """Impala, Hive and others store text as bare bytes. Bytes that are no text are left blank."""
+    try:
+        return column.cast(pl.String)
+    except pl.exceptions.PolarsError:
+        return column.clear(len(column)).cast(pl.String)
 
 
 def read_workbook(file: File, wanted: Wanted, sheet: str | None) -> Iterator[Rows]:
@@ -128,6 +138,8 @@ def _choose_sheet(heads: dict[str, list[list[str]]], wanted: Wanted) -> str:
     if not merits:
         raise InputError("the workbook holds no table")
     likely = [name for name, merit in merits.items() if merit >= min(3, max(merits.values()))]
+    headers = {name: max(heads[name], key=lambda row: recognised(row, wanted)) for name in likely}
+    likely = [name for name in likely if wanted.suits(headers[name])] or likely
     if len(likely) > 1:
         raise _which_sheet(likely, "Several sheets hold such a table.")
     return likely[0]

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 import polars as pl
 
 Text = TypeVar("Text", pl.Series, pl.Expr)
+# A column's distinct cells, and what turns a value for each of them into one for each row.
+Distinct = tuple[list[str], Callable[[pl.Series], pl.Series]]
 
 BLANKS = ["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "nil", "none", "unknown", "\\n"]
 BLANKS += ["?", "-", "--", "–", "—"]
@@ -87,38 +89,44 @@ def divided(values: pl.Series, divisor: float) -> pl.Series:
 
 def by_distinct(text: pl.Series, parse: Callable[[str], Any], dtype: Any) -> Parsed:
     """Parses each distinct cell once. `parse` gives None for a blank, and raises ValueError."""
-    # A sample nearly always has them all, and looking up is quicker than collecting.
-    distinct = text.gather_every(len(text) // 8000 + 1).unique().drop_nulls()
-    spread, found = _spreader(text, distinct)
-    if found < text.count():
-        distinct = text.unique().drop_nulls()
-        spread, _ = _spreader(text, distinct)
+    distinct, spread = _few_distinct(text) or _many_distinct(text)
     values, bad = [], []
-    for cell in distinct.to_list():
+    for cell in distinct:
         try:
             values.append(parse(cell.strip()))
             bad.append(False)
         except ValueError:
             values.append(None)
             bad.append(True)
-    parsed = spread(pl.Series(text.name, [*values, None], dtype))
+    parsed = spread(pl.Series(text.name, values, dtype))
     return Parsed(parsed, spread(pl.Series(bad)).fill_null(False) if any(bad) else None)
 
 
-def _spreader(text: pl.Series, distinct: pl.Series) -> tuple[Callable[[pl.Series], pl.Series], int]:
-    """What turns a value for each distinct cell into one for each row, and the rows it covers."""
-    if len(distinct) > FEW:
-        codes = text.cast(pl.Enum(distinct), strict=False).to_physical()
-        return lambda values: values.gather(codes), codes.count()
-    masks = [text == cell for cell in distinct.to_list()]
+def _few_distinct(text: pl.Series) -> Distinct | None:
+    if text.head(100).n_unique() > FEW:
+        return None
+    masks: dict[str, pl.Series] = {}
+    left = text.is_not_null()
+    while left.any():
+        if len(masks) == FEW:
+            return None
+        cell = text[left.arg_max() or 0]
+        masks[cell] = (text == cell) & left
+        left ^= masks[cell]
 
     def spread(values: pl.Series) -> pl.Series:
         column = values.clear(len(text))
-        for index, mask in enumerate(masks):
+        for index, mask in enumerate(masks.values()):
             column = values[index : index + 1].zip_with(mask, column)
         return column
 
-    return spread, int(sum(mask.sum() for mask in masks))
+    return list(masks), spread
+
+
+def _many_distinct(text: pl.Series) -> Distinct:
+    distinct = text.unique().drop_nulls()
+    codes = text.cast(pl.Enum(distinct)).to_physical()
+    return distinct.to_list(), lambda values: values.gather(codes)
 
 
 def parse_flag(cell: str) -> bool | None:

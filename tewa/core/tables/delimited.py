@@ -27,13 +27,15 @@ def read_delimited(file: File, wanted: Wanted) -> Iterator[Rows]:
     blocks = _whole_records(file.blocks())
     first = next(blocks, b"")
     sample = _sample(first)
-    if sum(map(str.isprintable, text := "".join(sample)[:2000].replace("\t", ""))) < 0.9 * len(
-        text
-    ):
-        raise InputError("this is not text, nor any other format that is read")
+    text = "".join(sample)[:2000].replace("\t", "")
+    if sum(map(str.isprintable, text)) < 0.9 * len(text):
+        raise InputError(
+            "this is not text, nor any other format that is read; "
+            "if it is text, name its --encoding, such as utf-16-le"
+        )
     separator = _separator(sample, wanted)
     records = list(_records(sample, separator))
-    rows = [[] if _states_separator(sample[at]) else cells or [] for at, cells in records]
+    rows = [[] if not at and _states_separator(sample[0]) else cells or [] for at, cells in records]
     names, data = find_header([[cell.strip() for cell in row] for row in rows], wanted)
     line = records[data][0] if data < len(records) else len(sample)
     start = 0
@@ -145,7 +147,9 @@ def _parts(block: bytes, names: list[str], separator: str, line: int) -> Iterato
 
 
 def _line_count(block: bytes) -> int:
-    ends = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+    # Several times quicker than `bytes.count`, in slices that stay in the processor's cache.
+    slices = np.array_split(np.frombuffer(block, np.uint8), len(block) // 2**17 + 1)
+    ends = sum(int(np.count_nonzero(each == ord("\n"))) for each in slices)
     return ends + (block[-1:] not in (b"", b"\n"))
 
 
@@ -172,13 +176,15 @@ def _parse(block: bytes, names: list[str], separator: str, line: int, length: in
 
 def _regular(block: bytes, names: list[str], separator: str, line: int, length: int) -> Rows | None:
     """The rows, if every line is one and has no more cells than the header."""
-    if b'"' in block and separator.encode() + b' "' in block:
+    quoted = b'"' in block
+    if quoted and separator.encode() + b' "' in block:
         return None
     try:
         frame = pl.read_csv(
             block,
             has_header=False,
             separator=separator,
+            quote_char='"' if quoted else None,
             schema=dict.fromkeys(names, pl.String),
             missing_columns="insert",
             raise_if_empty=False,

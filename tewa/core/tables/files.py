@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import BinaryIO
 
 from tewa.core import limits
 from tewa.core.errors import InputError
@@ -14,8 +15,7 @@ from tewa.core.limits import MEGABYTE
 BLOCK_BYTES = 16 * MEGABYTE
 HEAD_BYTES = 2**16
 # In order of preference. A few names cannot tell other code pages apart: `encoding` names those.
-ENCODINGS = ["utf_8", "cp1252", "latin_1"]
-WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 GZIP = b"\x1f\x8b"
 ARCHIVES = (GZIP, b"PK\x03\x04", b"PK\x05\x06")
 REFUSED = {
@@ -55,11 +55,11 @@ class File:
         return next(self.decoded(HEAD_BYTES), b"").decode(errors="replace")
 
     def decoded(self, size: int = 0) -> Iterator[bytes]:
-        """The text as UTF-8, in pieces that end anywhere."""
+        """The text as UTF-8, in pieces that mostly end with a line."""
         decoder = _decoder(self.encoding) if self.encoding else None
         with self.path.open("rb") as stream:
-            while piece := stream.read(size or BLOCK_BYTES):
-                if decoder is None and (not piece.isascii() or b"\0" in piece[:2]):
+            while piece := _to_line_end(stream, size or BLOCK_BYTES):
+                if decoder is None and not piece.isascii():
                     decoder = _decoder(_encoding_of(piece, whole=not stream.peek(1)))
                 if decoder is None:
                     yield piece
@@ -80,7 +80,7 @@ class File:
             limits.check("line_mb", (len(piece) - end + (0 if end else len(rest))) / MEGABYTE)
             if end or not following:
                 end = end if following else len(piece)
-                yield _unix_lines(b"".join((rest, memoryview(piece)[:end])))
+                yield _unix_lines(rest + piece[:end])
                 rest = b""
             rest += piece[end:]
             self.progress(min(done / size, 1))
@@ -94,6 +94,15 @@ class File:
                 limits.check("reports", lines)
 
 
+def _to_line_end(stream: BinaryIO, size: int) -> bytes:
+    """Finding the end first spares each block a copy."""
+    start = stream.tell()
+    stream.seek(start + size)
+    size += len(stream.readline(HEAD_BYTES))
+    stream.seek(start)
+    return stream.read(size)
+
+
 def _unix_lines(block: bytes) -> bytes:
     if b"\r" not in block:
         return block
@@ -103,16 +112,12 @@ def _unix_lines(block: bytes) -> bytes:
 def _encoding_of(piece: bytes, *, whole: bool) -> str:
     from charset_normalizer import from_bytes
 
-    wide = b"\0" in piece[:4] or piece.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # A piece may end in the middle of a character.
-    sample = piece if wide or whole else piece.rstrip(bytes(range(128, 256)))
-    known = WIDE_ENCODINGS if wide else ENCODINGS
-    matches = from_bytes(sample, cp_isolation=known, threshold=100, preemptive_behaviour=False)
-    if not matches:
-        raise InputError("this is not text, nor any other format that is read")
-    if wide:
-        return matches[0].encoding
-    return min((name for each in matches for name in each.could_be_from_charset), key=known.index)
+    sample = piece if whole else piece.rstrip(bytes(range(128, 256)))
+    sample += bytes(-len(sample) % 4)
+    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    possible = (name for match in matches for name in match.could_be_from_charset)
+    return min(possible, key=ENCODINGS.index, default="utf_8")
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -10,6 +10,7 @@ from tewa.core.errors import InputError
 
 SAMPLE_ROWS = 100
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
+FOOTER = r"(?i)^((grand |sub)?totals?|sum|summe|gesamt|average|mean):?$"
 UNIT = re.compile(
     r"[(\[]?(m|km|nm|ft|feet|met(er|re)s|s|secs?|seconds|ms|utc|deg(rees)?|°|kts?|knots|"
     r"m/s|km/h|mph|ft/min|fpm|-)[)\]]?",
@@ -19,10 +20,14 @@ UNIT = re.compile(
 
 @dataclass(frozen=True)
 class Wanted:
-    """What the caller knows. `header` None: there may be none. `expects` spots a column's name."""
+    """What the caller knows. `header` None: there may be none. `expects` spots a column's name.
+
+    `suits` tells the wanted table's header from those on a workbook's other sheets.
+    """
 
     header: bool | None = True
     expects: Callable[[str], bool] | None = None
+    suits: Callable[[Sequence[str]], bool] = any
 
 
 def key(name: str) -> str:
@@ -50,7 +55,7 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Wanted) -> tuple[list[str
     names[0] = names[0].removeprefix("#").strip() or names[0]
     if len(rows) > at + 2 and _is_units(rows[at + 1]) and _has_numbers(rows[at + 2], 0):
         for index, unit in enumerate(rows[at + 1][:width]):
-            names[index] += f" ({unit.strip('()[]')})" if unit.strip("-()[]") else ""
+            names[index] += f" ({unit.strip('()[]')})" if unit.strip("-:()[]") else ""
         at += 1
     return distinct_names(names), at + 1
 
@@ -89,8 +94,8 @@ def _has_numbers(row: Sequence[str], share: float) -> bool:
 
 
 def _is_units(row: Sequence[str]) -> bool:
-    cells = [cell for cell in row if cell.strip("-")]
-    return bool(cells) and all(UNIT.fullmatch(cell) for cell in cells)
+    """Or a rule of dashes, as under a Markdown table's header."""
+    return any(row) and all(UNIT.fullmatch(cell) for cell in row if cell.strip("-:"))
 
 
 def distinct_names(names: list[str]) -> list[str]:

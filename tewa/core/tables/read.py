@@ -1,7 +1,7 @@
 """Any file of rows and columns, recognised by its content."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,13 +28,14 @@ def read_table(
     source: str | None = None,
     header: bool | None = True,
     expects: Callable[[str], bool] | None = None,
+    suits: Callable[[Sequence[str]], bool] = any,
     answers: Answers | None = None,
     condense: Callable[[Table], pl.DataFrame] | None = None,
 ) -> Table:
     """The whole table, with text trimmed. A line that is not a row is an error.
 
     `source` is the name for messages. With `header` None, a first row with a number in it is data.
-    `expects` says whether a cell is a likely column name, which helps to find the header.
+    `expects` and `suits` help to find the header and the sheet: see `Wanted`.
     `condense` converts each part as it is read, so that a large table is never held as text.
     """
     source, answers = source or Path(path).name, answers or {}
@@ -42,9 +43,8 @@ def read_table(
         if len(files) > 1:
             raise InputError(f"the archive holds {len(files)} files, where one table is expected")
         file = identified(files[0], answers.get("encoding"))
-        parts = [
-            _whole(part, condense) for part in read_parts(file, Wanted(header, expects), answers)
-        ]
+        wanted = Wanted(header, expects, suits)
+        parts = [_whole(part, condense) for part in read_parts(file, wanted, answers)]
     if not any(part.frame.height for part in parts):
         raise InputError("the table has no rows", source=source)
     frame = pl.concat([part.frame for part in parts if part.frame.height], how="diagonal_relaxed")

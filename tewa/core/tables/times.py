@@ -20,6 +20,8 @@ CLOCK = (
     r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-6][0-9](?:[.,][0-9]+)?))?"
     r"\s*(?P<half>[ap]\.?m\b\.?)?"
 )
+# What a spreadsheet and pandas put before a bare time of day.
+DAY_ZERO = "1899-12-3[01] |0 days "
 MOMENT = rf"^(?P<date>.*?)(?:^|[t\s_,-]+){CLOCK}\s*(?P<zone>.*?)(?P<year>\s[0-9]{{4}})?$"
 # Compact and dotted clocks, brought to the usual form.
 RESPELT = {
@@ -67,9 +69,8 @@ def zone_offset(text: str) -> int:
 def is_clock(text: pl.Series) -> bool:
     """Whether most cells are a time of day with no date."""
     sample = text.drop_nulls().head(100).str.strip_chars()
-    return sample.str.contains(rf"(?i)^(1899-12-3[01] )?{CLOCK}\s*[^\s/.]*$").sum() * 2 > len(
-        sample
-    )
+    clocks = sample.str.contains(rf"(?i)^(?:{DAY_ZERO})?{CLOCK}\s*[^\s/.]*$")
+    return clocks.sum() * 2 > len(sample)
 
 
 def parse_times(
@@ -126,8 +127,7 @@ def _iso(text: pl.Series, zone: str | None) -> pl.Series:
 
 
 def _spelt(table: Table, column: str, text: pl.Series, zone: str | None) -> pl.Series:
-    # A spreadsheet keeps a bare time of day on its day zero.
-    text = text.str.replace(r"^1899-12-3[01] ", "")
+    text = text.str.replace(f"^(?:{DAY_ZERO})", "")
     for pattern, usual in RESPELT.items():
         text = text.str.replace(pattern, usual)
     text = text.zip_with(text.str.contains(":", literal=True), text + " 0:00")

@@ -14,7 +14,7 @@ from tewa.core.tables import Table, read_table
 from tewa.core.tables.header import key
 from tewa.core.tables.questions import TABLE_OPTIONS, Answers
 from tewa.core.tables.times import is_clock
-from tewa.core.tracks import values
+from tewa.core.tracks import timing
 from tewa.core.tracks.base import Tracks
 from tewa.core.tracks.crop import on_clock
 from tewa.core.tracks.cues import FIELDS, dtype_of, parse_value
@@ -176,7 +176,7 @@ def _starts(mapping: ColumnMapping, tracks: Tracks) -> list[float | None]:
     table, column = mapping.table, mapping.columns.get("time")
     if column is None:
         return [None] * table.frame.height
-    parsed, dated = values.times(mapping, table)
+    parsed, dated = timing.times(mapping, table)
     seconds = table.strict(column, parsed, "a time")
     clock = is_clock(table.raw_text(column))
     starts = {}

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from tewa.core.errors import InputError
-from tewa.core.tracks import cleaning
+from tewa.core.tracks import cleaning, ids
 from tewa.core.tracks.base import Tracks
 from tewa.core.tracks.crop import outside
 from tewa.core.tracks.options import ReadOptions
@@ -63,6 +63,7 @@ def assemble(read: Sequence[tuple[FileReport, Recording | None]], options: ReadO
     leading = ["track", "time", *place, *cleaning.MOTION]
     rest = [name for name in frame.columns if name not in (*leading, FILE, LINE, HEARD)]
     tracks = Tracks(frame[leading + rest], dated, float(options.gap_s))
+    _note_missing_velocity(tracks, files)
     names = pl.Series([file.name for file in files])
     set_aside = set_aside.sort(FILE, LINE)
     table = set_aside.select(
@@ -71,6 +72,17 @@ def assemble(read: Sequence[tuple[FileReport, Recording | None]], options: ReadO
         *("reason", "detail", "track", "time", *place),
     )
     return Imported(tracks, files, table)
+
+
+def _note_missing_velocity(tracks: Tracks, files: list[FileReport]) -> None:
+    reports = tracks.reports
+    if reports["speed_mps"].null_count() * 2 > reports.height:
+        breaks = len(tracks.leg_bounds()) - len(tracks.track_bounds())
+        if breaks * 2 > reports.height:
+            next(file for file in files if not file.error).notices.append(
+                f"most reports are over {tracks.gap_s:g} s apart, so no velocity is derived. "
+                "Raise the gap or, if the times are not in seconds, give their unit."
+            )
 
 
 def _index(index: int) -> pl.Expr:
@@ -89,6 +101,8 @@ def _joined(recordings: dict[int, Recording], files: list[FileReport]) -> pl.Dat
                 text = pl.col("track").cast(pl.String).replace(shared, [n + suffix for n in shared])
                 frames[index] = frame.with_columns(text.cast(pl.Categorical))
     joined = stack(list(frames.values()))
+    if heard := [frames[index]["track"] for index in frames if recordings[index].surveillance]:
+        joined = ids.one_spelling(joined, pl.concat(heard))
     heights = [frame.height for frame in frames.values()]
     # `with_columns` would first copy every column into one piece.
     joined.insert_column(0, pl.Series(FILE, np.repeat(np.array(list(frames), np.uint16), heights)))

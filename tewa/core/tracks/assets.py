@@ -1,6 +1,8 @@
 """Asset tables. An asset that is lost would go undefended, so any bad row refuses the table."""
 
+import re
 from collections.abc import Mapping as AnyMapping
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -8,27 +10,36 @@ import polars as pl
 from tewa.core import limits
 from tewa.core.tables import Table, read_table
 from tewa.core.tables.cells import Parsed
-from tewa.core.tables.header import key
+from tewa.core.tables.header import FOOTER, key
 from tewa.core.tables.questions import TABLE_OPTIONS, Answers
 from tewa.core.tracks import values
 from tewa.core.tracks.base import Asset
 from tewa.core.tracks.mapping import Mapping
-from tewa.core.tracks.names import PLACE, Field, Vocabulary
+from tewa.core.tracks.names import PLACE, Field, Vocabulary, has_time
 from tewa.core.tracks.units import size_of
 
 ASSET_WORDS = Vocabulary(
     {
-        "name": Field("name|assetname asset defendedasset|site sitename title label|id assetid"),
+        "name": Field(
+            "name|assetname asset defendedasset|site sitename title label facility|id assetid|"
+            "location"
+        ),
         **PLACE,
-        "priority": Field("priority|prio prioritat assetpriority importance|weight value"),
-        "radius": Field("radius|defendedradius arearadius|range", "position"),
+        # Beside an elevation, a height is that of the building.
+        "altitude": Field("altitude alt|elevation elev ele|height hohe|z", "altitude"),
+        "priority": Field("priority|prio pri prioritat assetpriority importance|weight value"),
+        "radius": Field("radius|rad defendedradius arearadius|range", "position"),
     }
 )
 # A header with one of these in it must not be passed over for the default.
 HINTS = {"priority": "priorit", "radius": "radius", "altitude": "altitude"}
 LENGTHS = ("x", "y", "altitude", "radius")
 RANGES = {
-    "priority": (0, 1, "a priority from 0 to 1"),
+    "priority": (
+        0,
+        1,
+        "a priority from 0 to 1, where 1 matters most",
+    ),
     "radius_m": (0, 2e6, "a radius from 0 to 2,000 km"),
     "altitude_m": (-500, 1e5, "an altitude from -500 m to 100 km"),
 }
@@ -39,7 +50,14 @@ def read_assets(
 ) -> list[Asset]:
     """Of `answers`, only those about tables in general apply: headers give lengths their units."""
     general = {name: text for name, text in (answers or {}).items() if name in TABLE_OPTIONS}
-    return _assets(read_table(path, source=source, expects=ASSET_WORDS.expects, answers=general))
+    table = read_table(
+        path,
+        source=source,
+        expects=ASSET_WORDS.expects,
+        suits=lambda header: not has_time(header),
+        answers=general,
+    )
+    return _assets(table)
 
 
 def assets_from_frame(frame: pl.DataFrame) -> list[Asset]:
@@ -51,6 +69,7 @@ def _assets(table: Table) -> list[Asset]:
     if table.frame.is_empty():
         raise table.error("the table has no assets")
     mapping = _mapped(table)
+    table = _without_footer(table, mapping)
     columns = {"name": table.text(mapping.columns["name"])}
     if "x" not in mapping.columns:
         for name, parsed in values.coordinates(mapping, table).items():
@@ -89,12 +108,23 @@ def _mapped(table: Table) -> Mapping:
     return mapping
 
 
+def _without_footer(table: Table, mapping: Mapping) -> Table:
+    """A last row named Total that has no position is no asset."""
+    last = table.frame.tail(1)
+    place = [mapping.columns[name] for name in ("lat", "x", "position") if name in mapping.columns]
+    named_so = any(re.match(FOOTER, str(cell)) for cell in last.row(0))
+    if named_so and last[place[0]][0] is None and table.frame.height > 1:
+        return replace(table, frame=table.frame[:-1])
+    return table
+
+
 def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Series:
     column = mapping.columns[name]
     if name == "priority":
         text = table.text(column)
         numbers, bad = table.parse_numbers(column, text.str.strip_suffix("%"), small=True)
-        percent = text.str.ends_with("%").fill_null(False) | ("%" in column)
+        # A spreadsheet shows 0.8 as 80%, under a header that may say so.
+        percent = text.str.ends_with("%").fill_null(False) | ("%" in column and (numbers > 1).any())
         parsed = Parsed(numbers.zip_with(~percent, numbers / 100), bad)
     else:
         quantity = ASSET_WORDS.fields[name].quantity or ""

@@ -13,7 +13,13 @@ from numpy.typing import NDArray
 
 from tewa.core.arrays import Bools, Floats, Ints
 from tewa.core.tables.threads import each
-from tewa.core.tracks.outliers import HORIZONTAL, VERTICAL, find_outliers, step_lengths
+from tewa.core.tracks.outliers import (
+    FIRST_STEP_ALLOWANCE,
+    HORIZONTAL,
+    VERTICAL,
+    find_outliers,
+    step_lengths,
+)
 from tewa.core.tracks.report import FILE, HEARD, LINE
 from tewa.core.tracks.velocity import climb_rate, ground_velocity
 
@@ -168,9 +174,17 @@ class _Piece:
         starts = _changes(self.tracks[known])
         starts[1:] |= np.diff(time) > self.gap_s
         reported = np.fmax(np.abs(climb[known]), 0)
+        # With no climb to go by, a track's second altitude is judged by its speed over the ground.
+        second = np.flatnonzero(starts[:-1] & ~starts[1:]) + 1
+        rows = np.flatnonzero(known)
+        flown = np.sqrt(
+            sum((axis[rows[second]] - axis[rows[second - 1]]) ** 2 for axis in self.points)
+        )
+        guide = 1 + flown / (time[second] - time[second - 1]) / FIRST_STEP_ALLOWANCE
+        reported[second] = np.maximum(reported[second], guide)
         spikes, restarts = find_outliers(time, [altitude[known]], reported, starts, VERTICAL)
         if spikes.any():
-            blanked = np.flatnonzero(known)[spikes]
+            blanked = rows[spikes]
             altitude = found["altitude_m"] = altitude.copy()
             altitude[blanked], known[blanked] = np.nan, False
             self.blanked = self.rows[blanked]

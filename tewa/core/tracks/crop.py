@@ -8,7 +8,7 @@ from tewa.core.errors import InputError
 from tewa.core.tables.times import is_clock, parse_moment
 from tewa.core.tracks.base import Tracks
 from tewa.core.tracks.options import ReadOptions
-from tewa.core.tracks.values import UNIX_FROM_S
+from tewa.core.tracks.timing import UNIX_FROM_S
 
 
 def moment(value: str | float, tracks: Tracks) -> float:

@@ -8,7 +8,7 @@ import polars as pl
 
 from tewa.core.arrays import Floats
 from tewa.core.tables import NeedsInput
-from tewa.core.tables.header import key
+from tewa.core.tables.header import FOOTER, key
 from tewa.core.tracks.layouts import PLAIN, Layout
 from tewa.core.tracks.mapping import Mapping
 from tewa.core.tracks.report import LINE, Check, sort_out
@@ -17,17 +17,48 @@ from tewa.core.tracks.velocity import displacement
 
 SAMPLE_ROWS = 20_000
 LEAP_M = 300
+NO_IDS = ["n/a", "#n/a", "<na>", "nan", "null", "\\n", "-"]
 
 
 def named(frame: pl.DataFrame, source: str, layout: Layout) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows with an id, and the rejected. A file of one flight needs no id: it has a name."""
-    ids = frame["track"].drop_nulls().unique().to_list()
-    if not ids or (len(ids) == 1 and layout.name == "flightradar24"):
+    track = pl.col("track")
+    if frame["track"].null_count() == frame.height:
         file = PurePosixPath(source).name
-        name = ids[0] if ids else re.sub(r"(\.[A-Za-z]\w*)+$", "", file) or file
+        name = re.sub(r"(\.[A-Za-z]\w*)+$", "", file) or file
         frame = frame.with_columns(track=pl.lit(name, pl.Categorical))
-    nameless: Check = (pl.col("track").is_null(), "incomplete", "no id")
+    elif layout.name == "flightradar24" and _is_one_flight(frame):
+        frame = frame.sort("time").with_columns(track.forward_fill().backward_fill())
+    nameless: Check = (track.is_null(), "incomplete", "no id")
     return sort_out(frame, [nameless])
+
+
+def _is_one_flight(frame: pl.DataFrame) -> bool:
+    """Whether each callsign ends before the next begins."""
+    heard = frame.drop_nulls("track").sort("time")["track"]
+    return heard.rle_id().n_unique() == heard.n_unique()
+
+
+def without_filler(frame: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Blanks ids such as N/A, and rejects a spreadsheet's closing row of totals or averages."""
+    track = pl.col("track")
+    ids = frame["track"].unique().drop_nulls().cast(pl.String)
+    if blanks := ids.filter(ids.str.to_lowercase().is_in(NO_IDS)).to_list():
+        frame = frame.with_columns(pl.when(~track.is_in(blanks)).then(track))
+    sums = ids.filter(ids.str.contains(FOOTER)).to_list()
+    footer: Check = (track.is_in(sums) & track.is_unique(), "unreadable", "it sums up the table")
+    return sort_out(frame, [footer] if sums else [])
+
+
+def one_spelling(frame: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
+    """A transponder's address is the same in either letter case. The lower one is kept."""
+    spellings = ids.unique().cast(pl.String)
+    lower = spellings.str.to_lowercase()
+    twice = lower.is_duplicated() & spellings.str.contains("^[0-9A-Fa-f]{6}$")
+    if not twice.any():
+        return frame
+    text = pl.col("track").cast(pl.String).replace(spellings.filter(twice), lower.filter(twice))
+    return frame.with_columns(text.cast(pl.Categorical))
 
 
 def doubt(frame: pl.DataFrame, mapping: Mapping, layout: Layout) -> NeedsInput | None:

@@ -33,7 +33,7 @@ PLACE = {
         "altitude|baroaltitude altbaro altitudebaro baroalt barometricaltitude pressurealtitude|"
         "alt hohe altitud hojd hoogte flughohe|height hgt|flightlevel fl|"
         "geoaltitude altgeom geoalt gpsaltitude altitudegps gpsalt gnssaltitude|elevation elev ele|"
-        "z posz zpos positionz up",
+        "z posz zpos positionz up|feet ft",
         "altitude",
     ),
 }
@@ -74,7 +74,7 @@ MOTION_FIELDS = {
     **PLACE,
     "speed": Field(
         "groundspeed gs gspeed gndspeed gndspd sog speedoverground|"
-        "speed spd velocity vel geschwindigkeit vitesse velocidad hastighet snelheid",
+        "speed spd velocity vel geschwindigkeit vitesse velocidad hastighet snelheid|knots kts",
         "speed",
     ),
     "course": Field(
@@ -97,6 +97,14 @@ QUALIFIERS = re.compile(
     r"^(?:in|a?msl|asl|wgs84|true|decimal|utc|gmt|zulu|unix|epoch|iso(?:8601)?|local)*"
     r"(.*?)(?:a?msl|asl|wgs84|true|utc)*$"
 )
+IMPLIED_UNITS = {
+    "fl": "fl",
+    "flightlevel": "fl",
+    "feet": "ft",
+    "ft": "ft",
+    "knots": "kt",
+    "kts": "kt",
+}
 BRACKETS = re.compile(r"[(\[](.*?)[)\]]")
 
 
@@ -121,7 +129,7 @@ class Vocabulary:
                     quantity, rest = self.fields[name].quantity, _bare(whole[end:])
                     unit = unit_named(quantity, rest) if quantity and rest else None
                     if unit or not rest:
-                        implied = "fl" if whole[:end] in ("fl", "flightlevel") else None
+                        implied = IMPLIED_UNITS.get(whole[:end])
                         found.setdefault(name, Match(column, rank + demoted, unit or implied))
             if found:
                 break
@@ -158,3 +166,8 @@ def best_of(matches: list[Match]) -> list[Match]:
 
 
 TRACK_WORDS = Vocabulary(TRACK_FIELDS)
+
+
+def has_time(header: Iterable[str]) -> bool:
+    """What tells a workbook's sheet of tracks from its sheet of assets."""
+    return any("time" in TRACK_WORDS.meanings(cell) for cell in header)

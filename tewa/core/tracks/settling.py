@@ -11,7 +11,7 @@ from tewa.core.tracks.layouts import Layout
 from tewa.core.tracks.mapping import Mapping
 from tewa.core.tracks.names import TRACK_FIELDS
 from tewa.core.tracks.units import UNITS, size_of
-from tewa.core.tracks.velocity import displacement
+from tewa.core.tracks.velocity import ORBITAL_MPS, displacement
 
 # Field → its column in `Tracks`. Each may be checked against those before it.
 MEASURES = {
@@ -23,6 +23,7 @@ MEASURES = {
     "climb": "climb_mps",
 }
 SAMPLE_ROWS = 20_000
+CLOCK_ROWS = 2000
 STEPS = 8
 LONGEST_S = 600
 # Knots and miles an hour are only 15% apart.
@@ -59,6 +60,32 @@ def to_si(
     if questions:
         raise mapping.asking(*questions)
     return frame, units
+
+
+def check_seconds(frame: pl.DataFrame, mapping: Mapping) -> None:
+    """Asks about bare numbers that were taken for seconds, where the motion says otherwise."""
+    place = ["lat", "lon"] if "lat" in frame.columns else ["x_m", "y_m"]
+    sample = (
+        frame.head(CLOCK_ROWS)
+        .sort("track", "time", *place)
+        .unique(["track", "time"], keep="first", maintain_order=True)
+    )
+    later = np.flatnonzero((sample["track"] == sample["track"].shift()).fill_null(False))
+    moved = np.hypot(*displacement(sample, later - 1, later))
+    shown = (moved / np.diff(sample["time"].to_numpy())[later - 1])[moved > 0]
+    if len(shown) < 2:
+        return
+    low, high = np.quantile(shown, (0.25, 0.75))
+    stated = sample["speed_mps"].median() if "speed_mps" in sample.columns else None
+    sizes = [size for size, _ in UNITS["time"].values() if size != 1]
+    fits_another = isinstance(stated, float) and any(
+        0.8 < stated * size / low < 1.25 for size in sizes
+    )
+    # Uneven steps are noise, or several targets under one id.
+    if high < 1.5 * low and (fits_another or (not stated and low > ORBITAL_MPS)):
+        column = mapping.columns["time"]
+        text = f"In which unit is {column!r}? In seconds, targets would fly at {low:,.1f} m/s."
+        raise mapping.asking(Question("time_unit", text, tuple(UNITS["time"])))
 
 
 def _contradicted(frame: pl.DataFrame, mapping: Mapping, layout: Layout) -> bool:

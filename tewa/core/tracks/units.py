@@ -14,7 +14,13 @@ _KILOMETRE = (1000.0, "kilometers kilometres")
 _METRE_A_SECOND = (1.0, "mps msec ms1 mpers meterspersecond metrespersecond")
 _FOOT_A_SECOND = (FOOT_M, "fps ftsec feetpersecond")
 UNITS: dict[str, dict[str, tuple[float, str]]] = {
-    "altitude": {"m": _METRE, "ft": _FOOT, "km": _KILOMETRE, "fl": (100 * FOOT_M, "hft 100ft")},
+    "altitude": {
+        "m": _METRE,
+        "ft": _FOOT,
+        "km": _KILOMETRE,
+        "fl": (100 * FOOT_M, "hft 100ft x100ft"),
+        "kft": (1000 * FOOT_M, "1000ft x1000ft"),
+    },
     "position": {
         "m": _METRE,
         "km": _KILOMETRE,
@@ -43,7 +49,9 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
         "ns": (1e-9, "nanos nanoseconds"),
         "min": (60.0, "mins minute minutes"),
         "h": (3600.0, "hr hrs hour hours"),
+        "d": (86400.0, "days"),
         "excel": (86400.0, ""),
+        "hhmm": (60.0, ""),
         "hhmmss": (1.0, ""),
     },
 }

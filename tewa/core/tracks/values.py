@@ -1,17 +1,14 @@
-"""Measured values in cells: numbers that carry their unit, coordinates, and times."""
+"""Measured values in cells: numbers that carry their unit, and coordinates."""
 
 import re
-from contextlib import suppress
 from functools import partial
 from typing import cast
 
 import polars as pl
 
-from tewa.core.tables import Question, Table, cells
+from tewa.core.tables import Table, cells
 from tewa.core.tables.cells import Parsed
-from tewa.core.tables.times import DAY_S, is_clock, parse_times, zone_offset
 from tewa.core.tracks.mapping import Mapping
-from tewa.core.tracks.names import BRACKETS
 from tewa.core.tracks.units import size_of, unit_named
 
 WITH_UNIT = r"^(?P<before>(?i:fl))?\s*(?P<number>.*?[0-9.])\s*(?P<after>[^0-9.,\s][^0-9]*)?$"
@@ -29,11 +26,6 @@ WANTED = {
     "speed": "a speed of 0 or more",
     "course": "a course in degrees",
 }
-# Smaller times count from the start. Unix time passed this in 1973.
-UNIX_FROM_S = 1e8
-UNIX_UNTIL_S = 7e9
-EXCEL_EPOCH_S = -25_569 * DAY_S
-EXCEL_DAYS = (25_569, 73_000)
 
 
 def quantity(table: Table, column: str, kind: str, unit: str | None) -> tuple[Parsed, str | None]:
@@ -85,11 +77,26 @@ def coordinates(mapping: Mapping, table: Table) -> dict[str, Parsed]:
             values = values.degrees()
         if re.search(rf"(?i)[\s(\[°](?:{hemispheres[1]}|south|west)[)\]]?$", column):
             values = -values
+        if not pair and (sides := _hemisphere_column(table, column, hemispheres)) is not None:
+            values = values.zip_with(sides != hemispheres[1], -values.abs())
         values, bad = within(Parsed(values, bad), -min(reach, 180), reach)
         if (values > 180).any():
             values = values.zip_with(values <= 180, values - 360)
         found[name] = Parsed(values, bad)
     return found
+
+
+def _hemisphere_column(table: Table, column: str, hemispheres: str) -> pl.Series | None:
+    """The letters in a neighbouring column of N and S, or of E and W, as a GPS logger writes."""
+    at = table.frame.columns.index(column)
+    for beside in table.frame.columns[at + 1 : at + 2] + table.frame.columns[at - 1 : at]:
+        if table.frame[beside].dtype.is_numeric():
+            continue
+        letters = table.raw_text(beside).head(100).drop_nulls()
+        pattern = rf"(?i)^\s*[{hemispheres}](orth|outh|ast|est)?\s*$"
+        if len(letters) and letters.str.contains(pattern).all():
+            return table.text(beside).str.head(1).str.to_uppercase().fill_null("")
+    return None
 
 
 def _halves(text: pl.Series) -> dict[str, pl.Series]:
@@ -113,89 +120,3 @@ def _degrees(cell: str, hemispheres: str) -> float:
         raise ValueError(cell)
     size = degrees + minutes / 60 + seconds / 3600
     return -size if sign in ("-", "−", hemispheres[1]) else size
-
-
-def times(mapping: Mapping, table: Table, name: str = "time") -> tuple[Parsed, bool]:
-    """Seconds, and whether they are Unix time rather than counted from the start."""
-    column = mapping.columns[name]
-    written = table.frame[column]
-    if written.dtype == pl.Duration:
-        return Parsed(cells.divided(written.dt.total_microseconds(), 1e6)), False
-    sample = Table.of(
-        (written.drop_nulls() if written.has_nulls() else written).head(200).to_frame()
-    ).raw_text(column)
-    numeric = sample.str.contains(
-        r"^\s*['+−-]?[0-9][0-9\s'’]*([.,][0-9]+)*([eE][-+]?[0-9]+)?\s*\w*$"
-    )
-    compact = sample.str.contains(r"^\s*(19|20)[0-9]{12}\b|^[0-9]{8}[T_ ]|\.[0-9]{2}\.[0-9]{2}")
-    if (numeric & ~compact).sum() * 2 >= len(sample) and not written.dtype.is_temporal():
-        return _counted(mapping, table, name)
-    zone = _zone_in(mapping, table, column)
-    if not is_clock(sample):
-        return parse_times(table, column, zone=zone), True
-    if name != "time" or "date" not in mapping.columns:
-        return parse_times(table, column, zone="utc"), False
-    days = table.text(mapping.columns["date"]).str.replace(r"[T ]00:00(:00)?(\.0+)?Z?$", "")
-    clock = table.text(column).str.replace(r"^1899-12-3[01] ", "")
-    return parse_times(table, column, days + " " + clock, zone), True
-
-
-def _zone_in(mapping: Mapping, table: Table, column: str) -> str | None:
-    for word in (*BRACKETS.findall(column), re.split(r"[\s_]", column)[-1]):
-        with suppress(ValueError):
-            zone_offset(word)
-            return str(word)
-    local = re.search(r"(?i)local|\b(lt|[cmp]st|[cm]dt|[bi]st|ae[sd]t)\b", column)
-    if local and "timezone" not in table.answers:
-        raise mapping.asking(Question("timezone", f"In which time zone is {column!r}?"))
-    return None
-
-
-def _counted(mapping: Mapping, table: Table, name: str) -> tuple[Parsed, bool]:
-    column = mapping.columns[name]
-    stated = mapping.units.get(name) or (table.answers.get("time_unit") if name == "time" else None)
-    (values, bad), unit = quantity(table, column, "time", stated)
-    typical = values.drop_nulls().gather_every(values.count() // 1000 + 1).abs().median()
-    if not isinstance(typical, float):
-        return Parsed(values, bad), False
-    unit = unit or _unit_by_size(mapping, values, typical, column)
-    mapping.units[name] = unit
-    size = size_of("time", unit)
-    if unit == "excel":
-        return Parsed((values * size + EXCEL_EPOCH_S).round(3), bad), True
-    if unit == "hhmmss":
-        values = values // 10_000 * 3600 + values // 100 % 100 * 60 + values % 100
-    seconds = values * size if size >= 1 else cells.divided(values, round(1 / size))
-    dated = typical * size >= UNIX_FROM_S
-    bounds = (UNIX_FROM_S, UNIX_UNTIL_S) if dated else (-UNIX_FROM_S, UNIX_FROM_S)
-    return within(Parsed(seconds, bad), *bounds), dated
-
-
-def _unit_by_size(mapping: Mapping, values: pl.Series, typical: float, column: str) -> str:
-    if EXCEL_DAYS[0] < typical < EXCEL_DAYS[1]:
-        step = values.head(5000).unique().sort().diff().median()
-        if isinstance(step, float) and step < 0.005:
-            text = f"Does {column!r} count seconds, or days as a spreadsheet's dates do?"
-            raise mapping.asking(Question("time_unit", text, ("s", "excel")))
-    distinct = values.head(5000).drop_nulls().unique()
-    ones, hundreds = distinct % 100, distinct // 100
-    if (
-        10_000 <= typical < 240_000
-        and (ones < 60).all()
-        and (hundreds % 100 < 60).all()
-        and 1 < hundreds.n_unique() <= len(distinct) / 3
-    ):
-        text = f"Does {column!r} count seconds, or give hours, minutes and seconds?"
-        raise mapping.asking(Question("time_unit", text, ("s", "hhmmss")))
-    fitting = (u for u in ("s", "ms", "us", "ns") if typical * size_of("time", u) < UNIX_UNTIL_S)
-    return next(fitting, "s")
-
-
-def past_midnight(seconds: pl.Series) -> pl.Series:
-    """Times of day that leave most of the day empty in the middle run on into the next day."""
-    distinct = seconds.drop_nulls().unique().sort()
-    steps = distinct.diff()
-    widest = steps.arg_max()
-    if widest is None or steps[widest] < 0.75 * DAY_S or distinct[-1] > DAY_S:
-        return seconds
-    return seconds.zip_with(seconds >= float(distinct[widest]), seconds + DAY_S)

@@ -10,6 +10,7 @@ from tewa.core.features.geometry import east_north
 ORBITAL_MPS = 8000.0
 # A baseline this many times the recent timing error keeps the speed within a few per cent.
 BASELINE_PER_ERROR = 16
+SHORT_BASELINE_PER_ERROR = 3
 LONGEST_BASELINE_MS = 30_000
 ERROR_MEMORY = 60
 # Barometric altitude comes in steps of 25 ft or more.
@@ -55,7 +56,8 @@ def ground_velocity(
     """
     time = frame["time"].to_numpy()
     legs = _Legs(time, starts)
-    earlier = legs.back(rows, _timing_error_ms(time, steps_m, legs)[rows] * BASELINE_PER_ERROR)
+    error_ms = _timing_error_ms(time, steps_m, legs)[rows]
+    earlier = legs.back(rows, error_ms * BASELINE_PER_ERROR)
     # A second report cannot be checked when it comes, but the third can pass it over.
     third = np.flatnonzero(rows - legs.first[rows] == 2)
     past_second = np.hypot(*displacement(frame, rows[third] - 2, rows[third]))
@@ -64,8 +66,28 @@ def ground_velocity(
     east, north = displacement(frame, earlier, rows)
     with np.errstate(invalid="ignore"):
         speed = np.hypot(east, north) / (time[rows] - time[earlier])
+    course = np.arctan2(east, north)
+    recent = legs.back(rows, error_ms * SHORT_BASELINE_PER_ERROR)
+    at = np.flatnonzero((recent > earlier) & (error_ms > 0))
+    short_s, long_s = (time[rows[at]] - time[back[at]] for back in (recent, earlier))
+    lately = np.divide(displacement(frame, recent[at], rows[at]), short_s)
+    speed[at], course[at] = _through_turns(
+        speed[at], course[at], lately, short_s / long_s, error_ms[at] / 1000 / short_s
+    )
     speed[speed > ORBITAL_MPS] = np.nan
-    return speed, np.where(speed > 0, np.degrees(np.arctan2(east, north)) % 360, np.nan)
+    return speed, np.where(speed > 0, np.degrees(course) % 360, np.nan)
+
+
+def _through_turns(
+    speed: Floats, course: Floats, lately: Floats, share: Floats, noise_rad: Floats
+) -> tuple[Floats, Floats]:
+    """A long baseline lags in a turn and cuts the corner. The velocity over its last `share`
+    shows that: it points elsewhere, by more than noise would, and is as fast as the arc."""
+    latest = np.arctan2(*lately)
+    turned = np.abs((latest - course + np.pi) % (2 * np.pi) - np.pi)
+    along_arc = speed / np.sinc(np.minimum(turned / (1 - share) / np.pi, 0.5))
+    turning = (turned > noise_rad) & (np.abs(np.hypot(*lately) - along_arc) < 0.25 * along_arc)
+    return np.where(turning, along_arc, speed), np.where(turning, latest, course)
 
 
 def _timing_error_ms(time: Floats, steps_m: Floats, legs: _Legs) -> Ints:

@@ -13,7 +13,8 @@ from tewa.core.tracks.report import Recording
 # Module → what the start of such a file has. Anything else is taken for a table.
 SIGNATURES = {
     "acmi": r"\A\s*FileType=text/acmi",
-    "sbs": r"(?m)^\"?MSG\"?([,;\t])\"?\d\"?\1(?:[^,;\t\n]*\1){8}",
+    "sbs": r"(?m)^\"?(?:MSG|MLAT)\"?([,;\t])\"?\d\"?\1(?:[^,;\t\n]*\1){8}",
+    "opensky": r'\A\s*\{(?s:.{0,200}?)"states"\s*:\s*\[\s*\[\s*"',
     "readsb": r'\A\s*\{(?s:.{0,4000}?)"trace"\s*:\s*\[\s*[\[\]]',
 }
 

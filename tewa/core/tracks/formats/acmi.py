@@ -42,7 +42,7 @@ def read(file: File, answers: Answers) -> Recording:
     for block in _logical_lines(file.blocks()):
         log.add(block)
     objects = _replayed(log)
-    untyped = objects.filter(pl.col("tags").is_null())["track"].n_unique()
+    untyped = objects["track"].n_unique() - objects.drop_nulls("tags")["track"].n_unique()
     if untyped:
         log.notices.append(f"{untyped:,} objects have no Type, and are taken for aircraft.")
     position_lost = pl.col("lat").is_nan() | pl.col("lon").is_nan()
@@ -199,10 +199,11 @@ def _replayed(log: _Log) -> pl.DataFrame:
         first_life=pl.when(new_id).then("life").forward_fill()
     )
     frame = frame.with_columns(_carried(name, "life") for name in (*PLACE, *PROPERTIES.values()))
-    frame = frame.with_columns(_carried("tags", "life", "backward"))
+    frame = _as_frames_end(frame, [*PLACE, *PROPERTIES.values()])
     tags = frame["tags"].unique().drop_nulls().cast(pl.String)
     targets = tags.filter(tags.str.contains(TARGET) & ~tags.str.contains(NOT_A_TARGET))
-    wanted = pl.col("tags").is_in(targets.to_list()).fill_null(True)
+    # A ship is no target even before its Type is given, but a cue holds only from then on.
+    wanted = _carried("tags", "life", "backward").is_in(targets.to_list()).fill_null(True)
     frame = frame.filter(wanted & pl.col("damaged").is_not_null())
     kinds = (
         pl.when(pl.col("tags").is_in(targets.filter(targets.str.contains(tag)).to_list())).then(
@@ -230,6 +231,16 @@ def _replayed(log: _Log) -> pl.DataFrame:
         side=pl.when(pl.col("side") != "").then("side").otherwise("color"),
         type=pl.coalesce(kinds),
     )
+
+
+def _as_frames_end(frame: pl.DataFrame, names: list[str]) -> pl.DataFrame:
+    """Where several lines of one time change an object, each takes what they leave it as."""
+    followed = (pl.col("life", "time") == pl.col("life", "time").shift(-1)).fill_null(False)
+    again = frame.select(pl.all_horizontal(followed)).to_series()
+    if not again.any():
+        return frame
+    last = pl.int_range(frame.height, eager=True).set(again, None).backward_fill()
+    return frame.with_columns(pl.col(names).gather(last))
 
 
 def _carried(name: str, within: str, direction: Any = "forward") -> pl.Expr:

@@ -33,7 +33,7 @@ EXPIRY_S |= {"speed_mps": 30, "course_deg": 30, "climb_mps": 30}
 
 
 def read(file: File, answers: Answers) -> Recording:
-    separator = next(iter(re.findall(r'MSG"?([,;\t])', file.head())), ",")
+    separator = next(iter(re.findall(r'(?:MSG|MLAT)"?([,;\t])', file.head())), ",")
     parts, settled, line = [], dict[str, str](), 1
     for block in file.blocks():
         frame = _split(block.replace(b'"', b"") if b'"' in block else block, separator, line)

@@ -17,10 +17,10 @@ from tewa.core.tables.questions import Answers
 from tewa.core.tables.read import read_parts
 from tewa.core.tables.table import shown
 from tewa.core.tables.times import is_clock
-from tewa.core.tracks import cues, ids, values
+from tewa.core.tracks import cues, ids, timing, values
 from tewa.core.tracks.layouts import PLAIN, layout_of
 from tewa.core.tracks.mapping import map_tracks
-from tewa.core.tracks.names import TRACK_WORDS
+from tewa.core.tracks.names import TRACK_WORDS, has_time
 from tewa.core.tracks.report import (
     FAULT,
     HEARD,
@@ -33,18 +33,20 @@ from tewa.core.tracks.report import (
     stack,
     unreadable,
 )
-from tewa.core.tracks.settling import MEASURES, to_si
+from tewa.core.tracks.settling import MEASURES, check_seconds, to_si
 
 DESCRIBING = ("track", "label", "on_ground", *cues.FIELDS)
 RESERVED = {"time", "lat", "lon", *MEASURES.values(), *DESCRIBING}
 FIELD_OF = {column: name for name, column in MEASURES.items()}
+# readsb names whoever owns an aircraft, which is not for us to keep.
+OWNER = "ownop"
 GROUND = r"(?i)^\s*(ground|gnd|grnd)\s*$"
 # Beyond these a value is damage or a marker for "missing", whatever its unit.
 RANGES = {"speed": (0, 1e5), "course": (-360, 720), "altitude": (-9e3, 1e7), "climb": (-1e6, 1e6)}
 
 
 def read(file: File, answers: Answers) -> Recording:
-    return from_parts(read_parts(file, Wanted(None, TRACK_WORDS.expects), answers))
+    return from_parts(read_parts(file, Wanted(None, TRACK_WORDS.expects, has_time), answers))
 
 
 def from_parts(parts: Iterable[Table]) -> Recording:
@@ -62,8 +64,7 @@ def from_parts(parts: Iterable[Table]) -> Recording:
     reader = _Reader(first)
     converted, surplus = [], 0
     try:
-        for part in chain([first], parts):
-            frame, rejected = reader.convert(part)
+        for frame, rejected in threads.overlapped(reader.convert, chain([first], parts)):
             converted.append((frame, rejected))
             surplus += int((rejected["reason"] == "unreadable").sum()) - frame.height
             if surplus > HOPELESS_ROWS:
@@ -79,6 +80,7 @@ class _Reader:
     def __init__(self, first: Table) -> None:
         self.layout = layout_of(first.frame.columns, first.answers.get("layout"))
         self.mapping = map_tracks(first, self.layout)
+        self.bare_times = "time" not in self.mapping.units and "time_unit" not in first.answers
         self.dated: bool | None = None
         self.notices: dict[str, str] = {}
         self.text_columns: set[str] = set()
@@ -117,7 +119,7 @@ class _Reader:
             table.frame = pl.DataFrame([*table.frame, *nulls])
 
     def _times(self, table: Table) -> dict[str, Parsed]:
-        written, dated = values.times(self.mapping, table)
+        written, dated = timing.times(self.mapping, table)
         if written.values.count():
             if self.dated not in (None, dated):
                 cause = "dates are mixed with times that count from the start"
@@ -125,7 +127,7 @@ class _Reader:
             self.dated = dated
         if "position_time" not in self.mapping.columns:
             return {"time": written}
-        (fixed, _), dated = values.times(self.mapping, table, "position_time")
+        (fixed, _), dated = timing.times(self.mapping, table, "position_time")
         # A position cannot be from long after the row that reports it.
         unusable = (fixed > written.values + 60).fill_null(True) | (dated != self.dated)
         fixed = written.values.zip_with(unusable, fixed)
@@ -169,7 +171,7 @@ class _Reader:
     def _other(self, table: Table, name: str) -> dict[str, Parsed]:
         """Any other column, as numbers where it holds such and nothing is lost by it."""
         column = table.frame[name]
-        if column.null_count() == len(column):
+        if column.null_count() == len(column) or key(name) == OWNER:
             return {}
         if column.dtype.is_float():
             column = column.cast(pl.Float64).fill_nan(None)
@@ -223,18 +225,23 @@ class _Reader:
 
     def finish(self, frame: pl.DataFrame, rejected: pl.DataFrame) -> Recording:
         mapping, table = self.mapping, self.mapping.table
-        if frame["track"].has_nulls():
-            frame, nameless = ids.named(frame, table.source or "track", self.layout)
-            rejected = pl.concat([rejected, nameless], how="diagonal_relaxed")
-        clock = mapping.units.get("time") == "hhmmss"
-        if not self.dated and (clock or is_clock(table.raw_text(mapping.columns["time"]))):
-            frame = frame.with_columns(time=values.past_midnight(frame["time"]))
-        if self.layout.transponder and "iff" not in frame.columns:
-            frame = frame.with_columns(iff=True)
+        frame, footers = ids.without_filler(frame)
+        rejected = stack([rejected, footers])
         if "label" not in frame.columns and key(mapping.columns.get("track", "")) == "callsign":
             frame = frame.with_columns(label="track")
+        if frame["track"].has_nulls():
+            frame, nameless = ids.named(frame, table.source or "track", self.layout)
+            rejected = stack([rejected, nameless])
+        clock = mapping.units.get("time") in timing.DIGIT_CLOCKS
+        if not self.dated and (clock or is_clock(table.raw_text(mapping.columns["time"]))):
+            frame = frame.with_columns(time=timing.past_midnight(frame["time"]))
+        if self.layout.transponder and "iff" not in frame.columns:
+            frame = frame.with_columns(iff=True)
         mapping.table = replace(table, frame=table.frame.head(20))
         frame, units = to_si(frame, mapping, self.layout, self.notices)
+        doubt = ids.doubt(frame, mapping, self.layout)
+        if self.bare_times and not self.dated and units["time"] == "s":
+            check_seconds(frame, mapping)
         return Recording(
             format=table.format if self.layout is PLAIN else f"{self.layout.name} {table.format}",
             frame=frame,
@@ -246,7 +253,7 @@ class _Reader:
             line_word=table.line_word,
             surveillance=self.layout.transponder,
             local_ids="track" not in mapping.columns,
-            doubt=ids.doubt(frame, mapping, self.layout),
+            doubt=doubt,
         )
 
 
