@@ -51,3 +51,35 @@ def test_demos_load_once_and_a_purged_one_stays_away(api, run_jobs):
     shipped.load()
     left = {each.demo: (each.status, each.assets.count()) for each in Scenario.objects.all()}
     assert left == {"johansson-falkman": ("done", 1), "mei": ("done", 1)}
+
+
+def far_flight(*places):
+    return flight(waypoints=[{**place, "altitude_m": 0, "speed_mps": 5} for place in places])
+
+
+@pytest.mark.parametrize(
+    ("call", "body", "cause"),
+    [
+        ("generate", {"targets": 100_000, "interval_s": 1}, "more than 20,000,000 reports"),
+        ("generate", {"missing": 0.9, "wrong": 0.5}, "more than 1"),
+        (
+            "build",
+            {"plan": {"flights": [far_flight({"lat": 0, "lon": 0}, {"lat": 0, "lon": 40})]}},
+            "over 2,000 km",
+        ),
+        (
+            "build",
+            {
+                "plan": {
+                    "interval_s": 0.1,
+                    "flights": [far_flight({"x_m": 0, "y_m": 0}, {"x_m": 2e6, "y_m": 0})],
+                }
+            },
+            "more than 2,000,000 reports",
+        ),
+    ],
+)
+def test_what_cannot_be_simulated_is_refused_before_a_job_starts(api, call, body, cause):
+    answer = api("analyst").post(f"/api/scenarios/{call}/", {"name": "Big", **body}, format="json")
+    assert answer.status_code == 400 and cause in answer.json()["detail"]
+    assert not Scenario.objects.exists()

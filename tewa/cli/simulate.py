@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from tewa.core.engines import problems_in
 from tewa.core.errors import InputError
 from tewa.core.tables import write_table
 from tewa.core.tracks.simulator.demos import DEMOS, demo
@@ -37,8 +38,8 @@ def settings_from(arguments: Namespace) -> Settings:
     try:
         return Settings(**{name: value for name, value in given.items() if value is not None})
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(first["msg"], place=_option(str(first["loc"][0]))) from None
+        first = problems_in(error)[0]
+        raise InputError(first.cause, place=_option(str(first.path[0]))) from None
 
 
 def run(arguments: Namespace) -> None:

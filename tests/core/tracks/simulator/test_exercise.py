@@ -1,9 +1,9 @@
 import numpy as np
 import polars as pl
 import pytest
+from pydantic import ValidationError
 from pyproj import Geod
 
-from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CUES
 from tewa.core.tracks.simulator.demos import demo
 from tewa.core.tracks.simulator.exercise import benchmark, exercise
@@ -80,7 +80,7 @@ def test_the_benchmark_table_has_its_exact_size_and_is_interleaved():
 
 
 def test_an_exercise_too_large_is_refused_at_once():
-    with pytest.raises(InputError, match="more than 20,000,000 reports"):
+    with pytest.raises(ValidationError, match="more than 20,000,000 reports"):
         exercise(targets=100_000, interval_s=0.1)
 
 

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 from math import ceil, tau
+from typing import Self
 
 import numpy as np
 import polars as pl
 from numpy.random import Generator
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tewa.core.arrays import Floats, Ints
-from tewa.core.engines.document import Part, Probability
-from tewa.core.errors import InputError
+from tewa.core.engines.document import Part, Probability, refuse
 from tewa.core.features.catalogue import FEATURES
 from tewa.core.features.soft import parse_weights
 from tewa.core.tracks.base import Asset
@@ -39,6 +39,14 @@ class Settings(Part):
     dropped: float = Field(default=0.05, ge=0, le=0.9, description="share of reports lost")
     noise: float = Field(default=1, ge=0, le=20, description="multiplies the sensor's errors")
 
+    @model_validator(mode="after")
+    def _can_be_made(self) -> Self:
+        if self.missing + self.wrong > 1:
+            refuse("the shares of missing and wrong cues add up to more than 1", "wrong")
+        if self.targets * _TYPICAL_FLIGHT_S / self.interval_s > MAX_REPORTS:
+            refuse(f"that exercise would have more than {MAX_REPORTS:,} reports", "targets")
+        return self
+
 
 @dataclass(frozen=True)
 class Exercise(Simulation):
@@ -49,10 +57,6 @@ class Exercise(Simulation):
 def exercise(seed: int = 0, **settings: float) -> Exercise:
     """Takes the fields of `Settings`. Truth is 1 for an attacker, and blank for a feint."""
     chosen = Settings.model_validate({"seed": seed, **settings})
-    if chosen.missing + chosen.wrong > 1:
-        raise InputError("the shares of missing and wrong cues add up to more than 1")
-    if chosen.targets * _TYPICAL_FLIGHT_S / chosen.interval_s > MAX_REPORTS:
-        raise InputError(f"that exercise would have more than {MAX_REPORTS:,} reports")
     random = np.random.default_rng(seed)
     places = _asset_places(random, chosen.assets)
     cast = _cast(random, chosen.targets)

@@ -10,7 +10,6 @@ from pydantic import AfterValidator, Field, model_validator
 
 from tewa.core.arrays import Floats
 from tewa.core.engines.document import Name, Part, refuse, refuse_repeats
-from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CUES, FEATURES, FLAG_LEVELS, TYPES
 from tewa.core.features.columns import Value
 from tewa.core.features.soft import format_distribution, parse_distribution
@@ -111,16 +110,22 @@ class Plan(Part):
         refuse_repeats((flight.track for flight in self.flights), "flights")
         if len({each.lat is None for flight in self.flights for each in flight.waypoints}) > 1:
             refuse("some waypoints are local and some geographic", "flights")
+        _refuse_too_many_reports(self.paths(), self.interval_s)
         return self
+
+    @property
+    def centre(self) -> tuple[float, float] | None:
+        """Where the plane that a geographic plan is flown on touches the globe."""
+        first = self.flights[0].waypoints[0]
+        return None if first.lat is None or first.lon is None else (first.lat, first.lon)
+
+    def paths(self) -> list[Floats]:
+        return [_on_plane(flight.waypoints, self.centre) for flight in self.flights]
 
 
 def fly(plan: Plan) -> pl.DataFrame:
     """The plan's track table, free of noise."""
-    flights = plan.flights
-    first = flights[0].waypoints[0]
-    centre = None if first.lat is None or first.lon is None else (first.lat, first.lon)
-    paths = [_on_plane(flight.waypoints, centre) for flight in flights]
-    _refuse_too_many_reports(paths, plan.interval_s)
+    flights, centre, paths = plan.flights, plan.centre, plan.paths()
     routes = Routes(
         waypoints=np.concatenate([padded(path[None], max(map(len, paths))) for path in paths]),
         last=np.array([len(path) - 1 for path in paths]),
@@ -139,14 +144,14 @@ def _on_plane(waypoints: Sequence[Waypoint], centre: tuple[float, float] | None)
     if centre:
         path[:, 0], path[:, 1] = to_plane(centre, path[:, 4], path[:, 5])
         if np.hypot(path[:, 0], path[:, 1]).max() > MAX_REACH_M:
-            raise InputError(f"a waypoint is over {MAX_REACH_M // 1000:,} km from the first one")
+            refuse(f"a waypoint is over {MAX_REACH_M // 1000:,} km from the first one", "flights")
     return path[:, :4]
 
 
 def _refuse_too_many_reports(paths: Sequence[Floats], interval_s: float) -> None:
     seconds = sum((np.hypot(*np.diff(path[:, :2].T)) / path[:-1, 3]).sum() for path in paths)
     if seconds / interval_s > MAX_REPORTS:
-        raise InputError(f"these flights would make more than {MAX_REPORTS:,} reports")
+        refuse(f"these flights would make more than {MAX_REPORTS:,} reports", "interval_s")
 
 
 def _described(reports: pl.DataFrame, flight: Flight) -> pl.DataFrame:
