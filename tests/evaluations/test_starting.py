@@ -36,6 +36,13 @@ def test_the_defaults_are_the_standard_base_and_the_scenarios_assets(api, scenar
     assert Event.objects.filter(action="evaluation.start", actor="analyst").count() == 1
 
 
+def test_null_for_an_optional_field_is_its_default(api, scenario):
+    nulls = dict.fromkeys(["knowledge_bases", "assets", "climate"])
+    started = start(api, scenario=scenario.pk, **nulls).json()
+    assert (started["knowledge_bases"], started["climate"]) == (["standard"], "tense")
+    assert len(started["assets"]) == 2
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [

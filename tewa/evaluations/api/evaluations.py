@@ -84,6 +84,12 @@ class NewEvaluationSerializer(serializers.Serializer[Any]):
     )
     climate = serializers.ChoiceField(CLIMATES, default=DEFAULT_CLIMATE)
 
+    def to_internal_value(self, data: Any) -> Any:
+        # A script's None for an optional field is no choice.
+        if type(data) is dict:
+            data = {name: value for name, value in data.items() if value is not None}
+        return super().to_internal_value(data)
+
     def validate_scenario(self, pk: int) -> Scenario:
         if scenario := Scenario.objects.filter(pk=pk).first():
             return scenario

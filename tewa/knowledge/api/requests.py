@@ -7,6 +7,7 @@ from rest_framework import serializers
 from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
 from tewa.knowledge.files import FORMATS
 from tewa.knowledge.models import KnowledgeBase
+from tewa.scenarios.api.fields import ObjectField
 from tewa.scenarios.models import Scenario
 
 Body = serializers.Serializer[Any]
@@ -52,7 +53,7 @@ class Restoring(KnowledgeReason):
 
 
 class Publishing(Restoring):
-    document = serializers.DictField()
+    document = ObjectField()
 
 
 class DraftRevision(Body):
@@ -74,7 +75,7 @@ class Copying(Body):
 
 class Drafting(Body):
     knowledge_base = _knowledge_base()
-    document = serializers.DictField(default=None)
+    document = ObjectField(default=None)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["knowledge_base"] is None and attrs["document"] is None:
@@ -95,11 +96,11 @@ class TableImport(DraftRevision):
 
 
 class Saving(DraftRevision):
-    document = serializers.DictField()
+    document = ObjectField()
 
 
 class Forking(Body):
-    document = serializers.DictField(default=None)
+    document = ObjectField(default=None)
 
 
 class Merging(DraftRevision):
@@ -108,12 +109,12 @@ class Merging(DraftRevision):
 
 
 class Converting(Body):
-    document = serializers.DictField()
+    document = ObjectField()
     to = serializers.CharField()
 
 
 class Trying(Body):
-    document = serializers.DictField()
+    document = ObjectField()
     inputs = CaseField(default=dict)
 
 

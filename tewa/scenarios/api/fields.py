@@ -1,5 +1,6 @@
 """Pieces of requests that several calls share."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from math import isfinite
@@ -9,10 +10,26 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from tewa.core.tables.questions import TABLE_OPTIONS, Option
 
 AnyField = serializers.Field[Any, Any, Any, Any]
+
+
+class ObjectField(serializers.DictField):
+    """A JSON object, which a form sends as text."""
+
+    def get_value(self, dictionary: Any) -> Any:
+        return dictionary.get(self.field_name, empty)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, str):
+            try:
+                data = json.loads(data)
+            except (ValueError, RecursionError):
+                raise serializers.ValidationError("This is not valid JSON.") from None
+        return super().to_internal_value(data)
 
 
 class Finite(serializers.FloatField):

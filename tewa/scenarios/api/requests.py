@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from tewa.core.tracks.options import ANSWERS, ReadOptions
 from tewa.core.tracks.simulator.exercise import Settings
-from tewa.scenarios.api.fields import AnyField, Finite, answer_fields
+from tewa.scenarios.api.fields import AnyField, Finite, ObjectField, answer_fields
 from tewa.scenarios.models import NAME_LENGTH, Asset, Mapping
 
 DESCRIPTION_LENGTH = 4000
@@ -99,7 +99,7 @@ class ScenarioChangeSerializer(serializers.Serializer[Any]):
 class ScenarioBuildSerializer(serializers.Serializer[Any]):
     name = _name()
     description = _description()
-    plan = serializers.DictField(help_text="`flights` and `interval_s`, as in the manual.")
+    plan = ObjectField(help_text="`flights` and `interval_s`, as in the manual.")
     asset_ids = _library_assets()
 
 
