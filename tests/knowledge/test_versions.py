@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.knowledge.support import FAR_QUIET, NEAR_QUIET, threat_column, with_row
@@ -89,9 +91,22 @@ def test_an_analyst_is_refused_and_that_is_recorded(gate, publish):
     assert Event.objects.first().action == "access.refuse"
 
 
-def test_a_version_cannot_be_saved_again(gate):
-    with pytest.raises(TypeError):
-        gate.save()
+def test_a_version_cannot_be_changed_or_deleted(gate):
+    versions = gate.knowledge_base.versions.all()
+    for change in (gate.save, gate.delete, versions.delete, lambda: versions.update(text="{}")):
+        with pytest.raises(TypeError, match="never changes"):
+            change()
+
+
+def test_a_form_sends_its_document_as_text(api, gate):
+    def send(text):
+        body = {"document": text, "reason": "By form", "base_version": 1}
+        return api("admin").post(f"{GATE}versions/", body, format="multipart")
+
+    assert send("{").json() == {"document": ["This is not valid JSON."]}
+    changed = with_row(gate.document, NEAR_QUIET, 0.65)
+    assert send(json.dumps(changed)).status_code == 201
+    assert current_version("gate").document == changed
 
 
 def test_an_old_version_is_restored_as_a_new_one(api, gate, publish):

@@ -12,6 +12,7 @@ from tewa.audit.services import record
 from tewa.core.engines.base import Json
 from tewa.core.errors import InputError
 from tewa.knowledge import drafts
+from tewa.knowledge.members import false_claims
 from tewa.knowledge.models import Draft, KnowledgeBase, Version
 from tewa.knowledge.validation import complete, validated
 from tewa.scenarios.api.fields import on_disk
@@ -43,6 +44,9 @@ def import_file(
     require(actor, Right.DRAFT, into)
     with on_disk(upload) as path:
         document = read_model(path, source=upload.name)
+    # Another installation's version numbers mean nothing here.
+    for member, _ in false_claims(document):
+        member["version"] = None
     document |= {"slug": slug or document.get("slug"), "name": name or document.get("name")}
     return drafts.start(actor, into, document) if into else drafts.start_new(actor, document)
 

@@ -1,7 +1,7 @@
 """Knowledge bases, their immutable versions, and the drafts that become versions."""
 
 import json
-from typing import Any
+from typing import Any, NoReturn
 
 from django.db import models
 from django.dispatch import receiver
@@ -55,6 +55,14 @@ class KnowledgeBase(models.Model):
         return reverse("knowledge:detail", args=[self.slug])
 
 
+def _never_changes(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("a published version never changes")
+
+
+class Published(models.QuerySet["Version"]):
+    update = delete = _never_changes
+
+
 class Version(HoldsDocument):
     knowledge_base = models.ForeignKey(KnowledgeBase, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
@@ -65,6 +73,8 @@ class Version(HoldsDocument):
     # The checksum of the shipped document that it was loaded from; blank for a version of an admin.
     shipped_as = models.CharField(max_length=64, blank=True)
     overridden_checks = models.JSONField(default=list)
+
+    objects = Published.as_manager()
 
     class Meta:
         ordering = ["-number"]
@@ -79,8 +89,11 @@ class Version(HoldsDocument):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:
-            raise TypeError("a published version never changes")
-        super().save(*args, **kwargs)
+            _never_changes()
+        # Or a new instance with an old id would overwrite that row.
+        super().save(*args, **{**kwargs, "force_insert": True})
+
+    delete = _never_changes
 
     def get_absolute_url(self) -> str:
         return reverse("knowledge:version", args=[self.slug, self.number])

@@ -8,7 +8,8 @@ from tewa.core.engines import MAX_DOCUMENT_BYTES, engine_type, pin
 from tewa.core.engines.base import Engine, Json
 from tewa.core.engines.document import refuse
 from tewa.core.engines.explain import CheckResult, run_checks
-from tewa.core.errors import InputError
+from tewa.core.errors import DocumentError, InputError
+from tewa.knowledge.members import false_claims
 from tewa.knowledge.models import Version
 from tewa.knowledge.reading import compiled, engine_of, resolve
 
@@ -37,7 +38,11 @@ def as_typed(document: object, slug: str) -> Json:
 
 
 def validated(document: Json) -> Engine[Any]:
-    return compiled(json.dumps(pin(document, resolve)))
+    engine = compiled(json.dumps(pin(document, resolve)))
+    members = engine.document.model_dump(include={"members"})
+    if problems := [problem for _, problem in false_claims(members)]:
+        raise DocumentError(problems)
+    return engine
 
 
 def complete(engine: Engine[Any]) -> Json:

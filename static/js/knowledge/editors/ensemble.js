@@ -17,7 +17,8 @@ export default function edit(root) {
     const { slug, version: number } = member.value;
     const newest = currentOf(slug)?.version;
     const update = () => action(session, `Use version ${newest}`, () => repin(member, slug)) || el("span", { class: "badge warning" }, `${newest} is current`);
-    return el("span", { class: "row" }, String(number ?? "current"), newest && newest !== number && update());
+    const copy = el("span", { class: "badge warning", title: "Its numbers are kept in this ensemble, and are no published version's." }, "own copy");
+    return el("span", { class: "row" }, number ? String(number) : member.value.document ? copy : "current", newest && newest !== number && update());
   };
   const share = (member) => {
     const shown = el("span", { class: "value number share" });
