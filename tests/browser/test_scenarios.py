@@ -43,6 +43,15 @@ def uploaded(server, sign_in):
     return upload
 
 
+def test_names_on_the_plan_view_do_not_cover_each_other(page, uploaded):
+    header, *_, row = PORT.splitlines()
+    twin = "Quay," + row.split(",", 1)[1]
+    page.goto(uploaded(assets="\n".join([header, row, twin])))
+    names = page.locator(".textpoint text").filter(has_text=re.compile("Port|Quay"))
+    expect(names).to_have_count(2)
+    expect(names.filter(visible=True)).to_have_count(1)
+
+
 def test_a_newcomer_goes_from_a_file_to_an_evaluation(page, server, sign_in):
     sign_in("analyst")
     page.goto("/")

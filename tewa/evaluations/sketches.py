@@ -15,6 +15,7 @@ from tewa.evaluations.templatetags.evaluations import UNITS
 
 WIDTH, CURVES_HEIGHT, PLAN_HEIGHT = 720, 220, 440
 LABELLED = 25
+_LETTER_WIDTH, _LINE_HEIGHT = 6.5, 11
 _DASHES = ("", "7 3", "2 3", "9 3 2 3", "4 4", "12 4")
 _TICK_STEPS = (1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 86_400)
 
@@ -79,29 +80,39 @@ def plan(lens: Lens, listing: pl.DataFrame, units: str) -> dict[str, Any]:
     bar = float(10 ** np.floor(np.log10(200 / scale / unit_m)))
     trails = zip(picture.trail_east, picture.trail_north, strict=True)
     marks: list[dict[str, Any]] = []
-    named = [(x - 25, y + 20) for x, y in zip(*pixels(sites), strict=True)]
+    names_placed = _Names()
+    defended = []
+    for asset, x, y in zip(assets, *pixels(sites), strict=True):
+        radius = round(asset.radius_m * scale, 1)
+        left = x - len(asset.name) * _LETTER_WIDTH / 2
+        defended.append((names_placed.fit(asset.name, left, y + radius + 13), x, y, radius))
     for x, y, threat, track, label in zip(
         *pixels(targets), picture.threat, picture.track, picture.label, strict=True
     ):
-        has_room = len(marks) < LABELLED and all(
-            abs(x - a) > 50 or abs(y - b) > 11 for a, b in named
-        )
-        named += [(x, y)] * has_room
-        marks.append(
-            {"x": x, "y": y, "level": level_of(threat), "name": has_room and (label or track)}
-        )
+        name = len(marks) < LABELLED and names_placed.fit(label or track, x + 9, y - 5)
+        marks.append({"x": x, "y": y, "level": level_of(threat), "name": name})
     return {
         "width": WIDTH,
         "height": PLAN_HEIGHT,
-        "assets": [
-            (asset.name, x, y, round(asset.radius_m * scale, 1))
-            for asset, x, y in zip(assets, *pixels(sites), strict=True)
-        ],
+        "assets": defended,
         "paths": "".join(_path(*pixels(metres(line.east, line.north))) for line in paths),
         "trails": "".join(_path(*pixels(metres(*trail))) for trail in trails),
         "targets": marks[::-1],
         "bar": (round(bar * unit_m * scale, 1), f"{bar:g} {symbol}"),
     }
+
+
+class _Names:
+    def __init__(self) -> None:
+        self._placed: list[tuple[float, float, float]] = []
+
+    def fit(self, name: str, left: float, y: float) -> str:
+        """The name, or nothing where it would cover an earlier one."""
+        right = left + len(name) * _LETTER_WIDTH
+        if any(left < b and a < right and abs(y - c) < _LINE_HEIGHT for a, b, c in self._placed):
+            return ""
+        self._placed.append((left, right, y))
+        return name
 
 
 def _path(xs: Floats, ys: Floats) -> str:

@@ -1,8 +1,8 @@
 // The threat levels of tewa/core/levels.py, as pages show them.
 import { el } from "./dom.js";
 
-export const MEDIUM_FROM = 0.3;
-export const HIGH_FROM = 0.7;
+export const MEDIUM_FROM = Number(document.documentElement.dataset.mediumFrom);
+export const HIGH_FROM = Number(document.documentElement.dataset.highFrom);
 export const LEVEL_LABELS = { none: "No score", low: "Low", medium: "Medium", high: "High" };
 
 export function levelOf(threat) {

@@ -26,6 +26,18 @@ function ticks(axis, tickUnit, label) {
   return { tickvals, ticktext: tickvals.map(label) };
 }
 
+/** Of names that overlap, shows the one drawn last. Hovering or zooming in gives the others. */
+function hideCoveredNames(chart) {
+  const names = [...chart.querySelectorAll(".textpoint text")].reverse();
+  const boxes = names.map((name) => name.getBoundingClientRect());
+  const shown = [];
+  boxes.forEach((box, i) => {
+    const clear = shown.every((other) => box.right <= other.left || box.left >= other.right || box.bottom <= other.top || box.top >= other.bottom);
+    if (clear) shown.push(box);
+    names[i].style.visibility = clear ? "" : "hidden";
+  });
+}
+
 export class PlanView {
   #ticks = { xaxis: {}, yaxis: {} };
   #refit = true;
@@ -137,8 +149,10 @@ export class PlanView {
     if (!this.#listening) {
       this.#listening = true;
       this.chart.on("plotly_relayout", () => this.#label());
+      this.chart.on("plotly_afterplot", () => hideCoveredNames(this.chart));
     }
     await this.#label();
+    hideCoveredNames(this.chart);
   }
 
   #showAll() {

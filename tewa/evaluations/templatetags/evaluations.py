@@ -5,7 +5,7 @@ from math import floor
 
 from django import template
 
-from tewa.core.levels import level_of
+from tewa.core.levels import HIGH_FROM, MEDIUM_FROM, level_of
 
 register = template.Library()
 
@@ -74,3 +74,8 @@ def bar(effect: float | None) -> str:
     """The style of a bar that starts in the middle of its cell, and fills its half at 0.5."""
     width = min(abs(effect or 0) * 100, 50)
     return f"margin-left:{50 - width * ((effect or 0) < 0):.1f}%;width:{width:.1f}%"
+
+
+@register.simple_tag
+def level_from(level: str) -> str:
+    return str({"medium": MEDIUM_FROM, "high": HIGH_FROM}[level])
