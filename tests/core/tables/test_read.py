@@ -75,6 +75,7 @@ SAVED = {
     "a minus in brackets": CLEAN.replace("-0.25", "(0.25)"),
     "a trailing minus": CLEAN.replace("-0.25", "0.25-"),
     "terminal colours": CLEAN.replace("låg", "\x1b[32mlåg\x1b[0m"),
+    "a rule of dashes": CLEAN.replace("\n", "\n-,---,\n", 1),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "cp1252", "utf-16", "utf-32")},
     "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "zip from a Mac": zipped(**{"a/t.csv": CLEAN, "__MACOSX/a/._t.csv": "x", "a/.DS_Store": "x"}),

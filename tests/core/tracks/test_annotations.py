@@ -76,3 +76,10 @@ def test_a_table_names_targets_by_id_or_label(tracks, saved, start):
 def test_a_bad_table_is_refused_whole(tracks, saved, text, message):
     with pytest.raises(InputError, match=message):
         read_annotations(saved(text), tracks)
+
+
+def test_a_start_as_a_time_of_day_and_one_that_may_not_be(tracks, saved):
+    found = read_annotations(saved("track,start,iff\nA,122650Z,yes\n"), tracks)
+    assert [each.start for each in found] == [START + 10]
+    with pytest.raises(InputError, match="hh:mm:ss or as seconds"):
+        read_annotations(saved("track,start,iff\nA,00:10,yes\n"), tracks)

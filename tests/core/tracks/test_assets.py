@@ -1,8 +1,10 @@
 import pytest
+from xlsxwriter import Workbook
 
 from tewa.core.errors import InputError
 from tewa.core.tracks.assets import read_assets
 from tewa.core.tracks.base import Asset
+from tewa.core.tracks.read import read_tracks
 
 
 @pytest.mark.parametrize(
@@ -40,3 +42,27 @@ def test_blanks_take_the_defaults(saved):
 def test_a_bad_table_is_refused_whole(saved, text, message):
     with pytest.raises(InputError, match=rf"log\.dat.*{message}"):
         read_assets(saved(text))
+
+
+@pytest.mark.parametrize(
+    ("last", "names"),
+    [("Total,30,3,1.5", "AB"), ("Total:,,,", "AB"), ("Total,31,3,1", ["A", "B", "Total"])],
+)
+def test_a_row_of_totals_is_no_asset_but_a_site_of_that_name_is(saved, last, names):
+    assets = read_assets(saved(f"name,lat,lon,priority\nA,10,1,0.5\nB,20,2,1\n{last}\n"))
+    assert [asset.name for asset in assets] == list(names)
+
+
+@pytest.mark.parametrize("priority", ["80", "0.8", "80%"])
+def test_a_priority_under_a_percent_sign(saved, priority):
+    assert read_assets(saved(f"name,lat,lon,Priority (%)\nA,1,1,{priority}\n"))[0].priority == 0.8
+
+
+def test_one_workbook_holds_the_tracks_and_the_assets(tmp_path):
+    with Workbook(tmp_path / "both.xlsx") as book:
+        for header in (["time", "name", "lat", "lon"], ["radius_m", "name", "lat", "lon"]):
+            sheet = book.add_worksheet()
+            sheet.write_row(0, 0, header)
+            sheet.write_row(1, 0, [900, header[0], 1, 2])
+    assert read_assets(tmp_path / "both.xlsx") == [Asset("radius_m", 1, 2, radius_m=900)]
+    assert read_tracks(tmp_path / "both.xlsx").tracks.reports["track"].to_list() == ["time"]

@@ -162,3 +162,27 @@ def test_row_order_and_the_size_of_pieces_change_nothing(seed):
         shuffled = tracks_from_frame(frame.sample(fraction=1, shuffle=True, seed=seed))
     assert shuffled.tracks.reports.equals(expected.tracks.reports)
     assert shuffled.files[0].set_aside == expected.files[0].set_aside
+
+
+@pytest.mark.parametrize("bad", [0, 1])
+def test_a_bad_altitude_at_the_start_gives_no_wild_climb(bad):
+    altitudes = [11_000 if n == bad else 3000 for n in range(6)]
+    reports, _ = cleaned(line(200, 6, 1), 1, altitude_m=altitudes)
+    assert reports["altitude_m"][1:].to_list() == [None] + [3000] * 4
+    assert reports["climb_mps"].to_list() == [0] * 6
+
+
+def test_a_steep_ballistic_climb_is_real():
+    altitudes = line(3000, 6)
+    assert cleaned(line(1000, 6), altitude_m=altitudes)[0]["altitude_m"].to_list() == altitudes
+
+
+def test_a_noisy_turn_is_followed():
+    time, rate = np.arange(200) * 5.0, np.radians(6)
+    east, north = np.random.default_rng(1).normal(0, 50, (2, 200))
+    x, y = 250 / rate * np.sin(rate * time) + east, 250 / rate * np.cos(rate * time) + north
+    reports = tracks_from_frame(pl.DataFrame({"time": time, "x_m": x, "y_m": y})).tracks.reports
+    lag = (90 + 6 * time - reports["course_deg"].to_numpy() + 180) % 360 - 180
+    # Half of one step's 30° is the least that positions alone allow.
+    assert np.nanmedian(lag) == approx(15, abs=2)
+    assert reports["speed_mps"].median() == approx(250, rel=0.02)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.core.tracks.test_formats import SBS, SORTIE, TRACE
+from tests.core.tracks.test_formats import SBS, SORTIE, STATES, TRACE
 from tests.core.tracks.test_table_format import SAME_FLIGHT
 from tewa.core.errors import InputError
 from tewa.core.tracks.assets import read_assets
@@ -15,6 +15,9 @@ SAMPLES = {
     "acmi": SORTIE,
     "sbs": SBS,
     "readsb": json.dumps(TRACE),
+    "states": json.dumps(STATES),
+    "clock": "date,time,lat,NS,lon,EW\n" + "".join(f"20200913,120{n}Z,1,S,2,W\n" for n in range(3)),
+    "stopwatch": "time,x_m,y_m\n" + "".join(f"00:0{n}.5,{n},0\n" for n in range(3)),
     "json": json.dumps([{"time": t, "id": "a", "lat": 1, "lon": 2, "iff": True} for t in range(3)]),
     **{way: SAME_FLIGHT[way] for way in ("a spreadsheet", "units in the cells", "nested JSON")},
     "OpenSky": SAME_FLIGHT["OpenSky"],

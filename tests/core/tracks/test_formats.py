@@ -146,3 +146,41 @@ def test_a_readsb_trace_even_when_packed(imported):
     assert reports["speed_mps", "climb_mps"].row(1) == approx((51.444, 3.048), abs=1e-3)
     assert result.set_aside["line", "reason"].rows() == [(4, "unreadable")]
     assert "Owner" not in reports.write_csv()
+
+
+def test_acmi_gives_a_type_only_from_when_it_is_told(imported):
+    lines = "#0\na,T=1|1|9\nb,T=2|2|0\n#1\na,T=1.001||,Type=Air+Rotorcraft\nb,Type=Sea\n"
+    reports = imported(ACMI + lines).tracks.reports
+    assert reports["track", "type"].rows() == [("a", None), ("a", "helicopter")]
+
+
+def test_acmi_lines_of_one_time_add_up(imported):
+    lines = "#0\na,T=1|1|9,Type=Air\n#1\na,T=1.001||\na,T=|1.001|\n"
+    assert imported(ACMI + lines).tracks.reports["lat", "lon"].row(-1) == (1.001, 1.001)
+
+
+STATES = {
+    "time": 1_600_000_001,
+    "states": [
+        ["00e123", "AB1  ", "X", 1_600_000_000, 1_600_000_001, 10.5, 0.5, 6096, False, 200, 90, -3]
+    ],
+}
+
+
+def test_an_answer_of_openskys_api(imported):
+    reports = imported(json.dumps(STATES)).tracks.reports
+    assert reports[:, :8].rows() == [("00e123", 1_600_000_000, 0.5, 10.5, 6096, 200, 90, -3)]
+
+
+def test_one_address_in_two_letter_cases_is_one_target(saved):
+    later = message(3, "12:26:42.000", ",20000,,,0.5,10.502,,,0,0,0,0").replace("MSG", "MLAT")
+    result = read_tracks([saved(json.dumps(STATES), "a"), saved(later, "b")])
+    assert result.tracks.reports["track"].to_list() == ["00e123"] * 2
+
+
+def test_a_tar_of_packed_files(saved, tmp_path):
+    saved(gzip.compress(SORTIE.encode()), "sortie.gz")
+    archive = shutil.make_archive(tmp_path / "all", "gztar", tmp_path, "sortie.gz")
+    assert read_tracks(archive).summary()["reports"] == 5
+    with pytest.raises(InputError, match="damaged or cut short"):
+        read_tracks(saved(gzip.decompress((tmp_path / "all.tar.gz").read_bytes())[:600]))

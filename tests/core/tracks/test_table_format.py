@@ -273,3 +273,41 @@ def test_a_frame_in_memory_is_read_like_a_file():
     frame = pl.DataFrame({"time": time, "track": 7, "lat": 1, "lon": 2.0, "jamming": True})
     reports = tracks_from_frame(frame).tracks.reports
     assert reports["track", "time", "jamming"].rows() == [("7", 1_600_000_000, True)]
+
+
+def test_a_hemisphere_in_a_column_of_its_own(imported):
+    reports = imported("time,lat,NS,lon,EW\n0,33.5,S,70.5,W\n").tracks.reports
+    assert reports["lat", "lon"].rows() == [(-33.5, -70.5)]
+
+
+def test_units_as_headers(imported):
+    reports = imported("time,lat,lon,kts,feet\n0,1,2,400,20000\n").tracks.reports
+    assert reports["speed_mps", "altitude_m"].row(0) == approx((205.778, 6096), abs=1e-3)
+
+
+def test_missing_ids_and_footers_are_no_targets(imported):
+    rows = "Måke,0,0,0\nMa\u030ake,10,2000,0\nN/A,20,4000,0\nMåke,30,6000,0\nAverage,15,3000,0\n"
+    result = imported("track,time,x_m,y_m\n" + rows)
+    assert result.tracks.reports["track"].to_list() == ["Måke"] * 3
+    assert result.set_aside["line", "reason"].rows() == [(4, "incomplete"), (6, "unreadable")]
+
+
+def test_a_flight_keeps_its_rows_without_a_callsign(imported):
+    callsigns = enumerate(["", "AB1", "", "AB1A", ""])
+    rows = "".join(f'{1_600_000_000 + n},{name},"0,{n / 500}",90\n' for n, name in callsigns)
+    reports = imported("Timestamp,Callsign,Position,Direction\n" + rows).tracks.reports
+    assert reports["track"].to_list() == ["AB1"] * 3 + ["AB1A"] * 2
+    assert reports["label"].to_list() == [None, "AB1", None, "AB1A", None]
+
+
+def test_parquet_with_bytes_for_text_and_a_nested_position(imported, tmp_path):
+    frame = pl.DataFrame({"time": 0, "track": [b"007"], "position": [{"lat": 1.5, "lon": 2.5}]})
+    frame.write_parquet(tmp_path / "flight.parquet")
+    reports = imported((tmp_path / "flight.parquet").read_bytes()).tracks.reports
+    assert reports["track", "lat", "lon"].rows() == [("007", 1.5, 2.5)]
+
+
+def test_an_owner_is_not_kept_from_readsb_records(imported):
+    record = {"now": 1.6e9, "hex": "00e123", "alt_baro": 9, "gs": 0, "lat": 1, "lon": 2}
+    reports = imported(json.dumps([record | {"ownOp": "A. Private Owner"}])).tracks.reports
+    assert "Owner" not in reports.write_csv()

@@ -1,6 +1,7 @@
-"""Unpack gzip and zip within the limits."""
+"""Unpack gzip, zip and tar within the limits."""
 
 import gzip
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from typing import IO
 from tewa.core import limits
 from tewa.core.errors import InputError
 from tewa.core.limits import MEGABYTE
-from tewa.core.tables.files import ARCHIVES, GZIP, File, first_bytes, naming
+from tewa.core.tables.files import File, archive_kind, naming
 
 # Small files may pack as well as they like: they cannot do harm.
 HARMLESS_BYTES = 32 * MEGABYTE
@@ -30,7 +31,7 @@ def contents(file: File) -> Iterator[list[File]]:
                 files = _Unpacker(Path(folder), file.path.stat().st_size).unpack(file, 0)
             except InputError:
                 raise
-            except DAMAGE as error:
+            except (*DAMAGE, tarfile.TarError) as error:
                 raise InputError(f"the archive is damaged or cut short ({error})") from None
             if not files:
                 raise InputError("the archive holds no files")
@@ -45,16 +46,31 @@ class _Unpacker:
         self.files = 0
 
     def unpack(self, file: File, depth: int) -> list[File]:
-        start = first_bytes(file.path)
-        if not start.startswith(ARCHIVES):
+        kind = archive_kind(file.path)
+        if kind is None:
             return [file]
         if depth > MAX_NESTING:
             raise InputError("archives are nested too deeply")
-        if start.startswith(GZIP):
+        if kind == "gzip":
             with gzip.open(file.path) as packed:
                 return self.unpack(self._copy(packed, file.name), depth + 1)
+        if kind == "tar":
+            return self._untar(file, depth)
         with zipfile.ZipFile(file.path) as archive:
             return self._unzip(archive, file, depth)
+
+    def _untar(self, file: File, depth: int) -> list[File]:
+        found = []
+        with tarfile.open(file.path, "r:", errors="replace") as archive:
+            for count, info in enumerate(archive, self.files + 1):
+                limits.check("files", count)
+                if (
+                    info.isfile()
+                    and _is_content(info.name)
+                    and (member := archive.extractfile(info))
+                ):
+                    found += self.unpack(self._copy(member, f"{file.name}/{info.name}"), depth + 1)
+        return found
 
     def _unzip(self, archive: zipfile.ZipFile, file: File, depth: int) -> list[File]:
         members = {info.filename: info for info in archive.infolist()}

@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -25,8 +24,8 @@ MAX_CELLS_AT_ONCE = 10_000_000
 
 def read_delimited(file: File, wanted: Wanted) -> Iterator[Rows]:
     blocks = _whole_records(file.blocks())
-    first = next(blocks, b"")
-    sample = _sample(first)
+    block = next(blocks, b"")
+    sample = _sample(block)
     text = "".join(sample)[:2000].replace("\t", "")
     if sum(map(str.isprintable, text)) < 0.9 * len(text):
         raise InputError(
@@ -38,13 +37,14 @@ def read_delimited(file: File, wanted: Wanted) -> Iterator[Rows]:
     rows = [[] if not at and _states_separator(sample[0]) else cells or [] for at, cells in records]
     names, data = find_header([[cell.strip() for cell in row] for row in rows], wanted)
     line = records[data][0] if data < len(records) else len(sample)
-    start = 0
-    for _ in range(line):
-        start = first.find(b"\n", start) + 1 or len(first)
-    for block in chain([first[start:]], blocks):
+    block = b"".join(block.split(b"\n", line)[line:])
+    while True:
         for rows_read, length in _parts(block, names, separator, line + 1):
             line += length
             yield rows_read
+        if (following := next(blocks, None)) is None:
+            return
+        block = following
 
 
 def _sample(block: bytes) -> list[str]:

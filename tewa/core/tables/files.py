@@ -17,11 +17,11 @@ HEAD_BYTES = 2**16
 # In order of preference. A few names cannot tell other code pages apart: `encoding` names those.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 GZIP = b"\x1f\x8b"
-ARCHIVES = (GZIP, b"PK\x03\x04", b"PK\x05\x06")
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 REFUSED = {
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a Python pickle, which could run code",
     (b"7z\xbc\xaf", b"Rar!", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "an archive other "
-    "than zip or gzip",
+    "than zip, gzip or tar",
     (b"\xd0\xcf\x11\xe0",): "an old or password-protected Office file",
     (b"%PDF-",): "a PDF document",
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF89a"): "a picture",
@@ -132,7 +132,7 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 def unpacked(path: Path, name: str) -> Iterator[list[File]]:
     """The file itself or, from an archive, its contents in a folder that is then removed."""
     with naming(name):
-        packed = first_bytes(path).startswith(ARCHIVES)
+        packed = archive_kind(path)
     if not packed:
         yield [File(path, name)]
         return
@@ -154,11 +154,20 @@ def identified(file: File, encoding: str | None) -> File:
     return replace(file, kind="parquet" if start[:4] == b"PAR1" else file.kind, encoding=encoding)
 
 
+def archive_kind(path: Path) -> str | None:
+    start = first_bytes(path)
+    if start.startswith(GZIP):
+        return "gzip"
+    if start.startswith(ZIP):
+        return "zip"
+    return "tar" if start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257] else None
+
+
 def first_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
             if not stream.seekable():
                 raise InputError("a pipe cannot be read; save the data to a file first")
-            return stream.read(16)
+            return stream.read(512)
     except OSError as error:
         raise InputError(error.strerror or "cannot be read") from None

@@ -13,7 +13,7 @@ from tewa.core.errors import InputError
 from tewa.core.tables.cells import trimmed
 from tewa.core.tables.delimited import read_delimited
 from tewa.core.tables.files import File, identified, naming, unpacked
-from tewa.core.tables.header import Wanted
+from tewa.core.tables.header import FOOTER, Wanted
 from tewa.core.tables.questions import Answers
 from tewa.core.tables.records import is_json, is_json_lines, read_json, read_json_lines
 from tewa.core.tables.table import Rows, Table
@@ -50,7 +50,22 @@ def read_table(
     frame = pl.concat([part.frame for part in parts if part.frame.height], how="diagonal_relaxed")
     unused = [c.name for c in frame if c.name.startswith("column_") and c.null_count() == len(c)]
     lines = np.concatenate([part.lines for part in parts])
-    return replace(parts[0], frame=frame.drop(unused), lines=lines)
+    table = replace(parts[0], frame=frame.drop(unused), lines=lines)
+    return replace(table, frame=table.frame[:-1], lines=lines[:-1]) if _is_summed(table) else table
+
+
+def _is_summed(table: Table) -> bool:
+    """Whether the last row is named Total or the like, and all its numbers sum up those above."""
+    name, *others = table.frame.columns or [""]
+    if table.frame.height < 3 or not others or not re.match(FOOTER, str(table.frame[name][-1])):
+        return False
+    for column in (column for column in others if table.frame[column][-1] is not None):
+        numbers = table.parse_numbers(column).values
+        above, last = numbers[:-1].drop_nulls().to_numpy(), numbers[-1]
+        summaries = [above.sum(), above.sum() / max(len(above), 1), len(numbers) - 1]
+        if last is None or not np.isclose(last, summaries, rtol=1e-4, atol=0.006).any():
+            return False
+    return True
 
 
 def _whole(part: Table, condense: Callable[[Table], pl.DataFrame] | None) -> Table:

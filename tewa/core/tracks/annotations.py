@@ -10,10 +10,9 @@ import polars as pl
 
 from tewa.core.errors import InputError
 from tewa.core.features.columns import Value
-from tewa.core.tables import Table, read_table
+from tewa.core.tables import NeedsInput, Table, read_table
 from tewa.core.tables.header import key
 from tewa.core.tables.questions import TABLE_OPTIONS, Answers
-from tewa.core.tables.times import is_clock
 from tewa.core.tracks import timing
 from tewa.core.tracks.base import Tracks
 from tewa.core.tracks.crop import on_clock
@@ -176,9 +175,14 @@ def _starts(mapping: ColumnMapping, tracks: Tracks) -> list[float | None]:
     table, column = mapping.table, mapping.columns.get("time")
     if column is None:
         return [None] * table.frame.height
-    parsed, dated = timing.times(mapping, table)
+    try:
+        parsed, dated = timing.times(mapping, table)
+    except NeedsInput as asking:
+        if asking.questions[0].option != "time_unit":
+            raise
+        raise table.error("write each start as hh:mm:ss or as seconds", column=column) from None
     seconds = table.strict(column, parsed, "a time")
-    clock = is_clock(table.raw_text(column))
+    clock = timing.are_clock_times(mapping)
     starts = {}
     for value in seconds.drop_nulls().unique():
         try:

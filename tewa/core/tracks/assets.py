@@ -1,8 +1,6 @@
 """Asset tables. An asset that is lost would go undefended, so any bad row refuses the table."""
 
-import re
 from collections.abc import Mapping as AnyMapping
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +8,7 @@ import polars as pl
 from tewa.core import limits
 from tewa.core.tables import Table, read_table
 from tewa.core.tables.cells import Parsed
-from tewa.core.tables.header import FOOTER, key
+from tewa.core.tables.header import key
 from tewa.core.tables.questions import TABLE_OPTIONS, Answers
 from tewa.core.tracks import values
 from tewa.core.tracks.base import Asset
@@ -69,8 +67,7 @@ def _assets(table: Table) -> list[Asset]:
     if table.frame.is_empty():
         raise table.error("the table has no assets")
     mapping = _mapped(table)
-    table = _without_footer(table, mapping)
-    columns = {"name": table.text(mapping.columns["name"])}
+    columns = {"name": table.text(mapping.columns["name"]).str.normalize("NFC")}
     if "x" not in mapping.columns:
         for name, parsed in values.coordinates(mapping, table).items():
             column = mapping.columns.get(name) or mapping.columns["position"]
@@ -106,16 +103,6 @@ def _mapped(table: Table) -> Mapping:
             f"or x_m and y_m, but this has {', '.join(table.frame.columns[:12])}"
         )
     return mapping
-
-
-def _without_footer(table: Table, mapping: Mapping) -> Table:
-    """A last row named Total that has no position is no asset."""
-    last = table.frame.tail(1)
-    place = [mapping.columns[name] for name in ("lat", "x", "position") if name in mapping.columns]
-    named_so = any(re.match(FOOTER, str(cell)) for cell in last.row(0))
-    if named_so and last[place[0]][0] is None and table.frame.height > 1:
-        return replace(table, frame=table.frame[:-1])
-    return table
 
 
 def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Series:

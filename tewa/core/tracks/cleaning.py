@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from tewa.core.arrays import Bools, Floats, Ints
 from tewa.core.tables.threads import each
 from tewa.core.tracks.outliers import (
-    FIRST_STEP_ALLOWANCE,
     HORIZONTAL,
     VERTICAL,
     find_outliers,
@@ -33,6 +32,7 @@ MOVING_MPS = 2.0
 HOVERS_BELOW_MPS = 60.0
 BRAKING_MPS2, BRAKING_S = 3.0, 15.0
 LONGEST_REPEAT_S = 330.0
+FIRST_CLIMB_SHARE = 1 / 3
 
 
 @dataclass
@@ -180,7 +180,7 @@ class _Piece:
         flown = np.sqrt(
             sum((axis[rows[second]] - axis[rows[second - 1]]) ** 2 for axis in self.points)
         )
-        guide = 1 + flown / (time[second] - time[second - 1]) / FIRST_STEP_ALLOWANCE
+        guide = 1 + flown / (time[second] - time[second - 1]) * FIRST_CLIMB_SHARE
         reported[second] = np.maximum(reported[second], guide)
         spikes, restarts = find_outliers(time, [altitude[known]], reported, starts, VERTICAL)
         if spikes.any():

@@ -47,10 +47,7 @@ def to_si(
         checkable = not any(q.option != "altitude_unit" or name == "climb" for q in questions)
         unit = mapping.units.get(name) or _settle(frame, name, answer, assumed, checkable)
         if unit is None:
-            text = f"In which unit is {mapping.columns[name]!r}?"
-            if name == "altitude":
-                text = f"Is {mapping.columns[name]!r} in feet or metres, or another unit?"
-            questions.append(Question(f"{quantity}_unit", text, tuple(UNITS[quantity])))
+            questions.append(unit_question(mapping, name))
             continue
         if answer not in (None, unit):
             notices[f"{quantity}_unit"] = f"the file gives {quantity} in {unit}, not in {answer}."
@@ -60,6 +57,14 @@ def to_si(
     if questions:
         raise mapping.asking(*questions)
     return frame, units
+
+
+def unit_question(mapping: Mapping, name: str) -> Question:
+    quantity, column = TRACK_FIELDS[name].quantity or "", mapping.columns[name]
+    text = f"In which unit is {column!r}?"
+    if name == "altitude":
+        text = f"Is {column!r} in feet or metres, or another unit?"
+    return Question(f"{quantity}_unit", text, tuple(UNITS[quantity]))
 
 
 def check_seconds(frame: pl.DataFrame, mapping: Mapping) -> None:

@@ -153,6 +153,14 @@ def _unit_by_size(mapping: Mapping, values: pl.Series, typical: float, column: s
     return next(fitting, "s")
 
 
+def are_clock_times(mapping: Mapping) -> bool:
+    """Whether the times that were read are times of day."""
+    table = mapping.table
+    written = is_clock(table.raw_text(mapping.columns["time"]))
+    stopwatch = table.settled.get("two_parts") == "s"
+    return (written and not stopwatch) or mapping.units.get("time") in DIGIT_CLOCKS
+
+
 def past_midnight(seconds: pl.Series) -> pl.Series:
     """Times of day that leave most of the day empty in the middle run on into the next day."""
     distinct = seconds.drop_nulls().unique().sort()

@@ -1,6 +1,6 @@
 """Track tables: our own, known sources' and hand-made ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -9,14 +9,13 @@ import numpy as np
 import polars as pl
 
 from tewa.core.errors import InputError
-from tewa.core.tables import NeedsInput, Table, cells, threads
+from tewa.core.tables import NeedsInput, Question, Table, cells, threads
 from tewa.core.tables.cells import Parsed
 from tewa.core.tables.files import File
 from tewa.core.tables.header import Wanted, key
 from tewa.core.tables.questions import Answers
 from tewa.core.tables.read import read_parts
 from tewa.core.tables.table import shown
-from tewa.core.tables.times import is_clock
 from tewa.core.tracks import cues, ids, timing, values
 from tewa.core.tracks.layouts import PLAIN, layout_of
 from tewa.core.tracks.mapping import map_tracks
@@ -33,7 +32,7 @@ from tewa.core.tracks.report import (
     stack,
     unreadable,
 )
-from tewa.core.tracks.settling import MEASURES, check_seconds, to_si
+from tewa.core.tracks.settling import MEASURES, check_seconds, to_si, unit_question
 
 DESCRIBING = ("track", "label", "on_ground", *cues.FIELDS)
 RESERVED = {"time", "lat", "lon", *MEASURES.values(), *DESCRIBING}
@@ -50,28 +49,35 @@ def read(file: File, answers: Answers) -> Recording:
 
 
 def from_parts(parts: Iterable[Table]) -> Recording:
-    parts, first = iter(parts), Table.of(pl.DataFrame())
-    empty: list[Table] = []
-    for first in parts:
-        if first.frame.height or sum(len(part.broken) for part in empty) > HOPELESS_ROWS:
-            break
-        empty.append(first)
-    if not first.frame.height:
-        for line, why in chain.from_iterable(part.broken for part in empty):
-            raise InputError(why, place=f"{first.line_word} {line}")
-        raise InputError("the file has no rows of data")
-    first.broken[:0] = chain.from_iterable(part.broken for part in empty)
-    reader = _Reader(first)
+    reader, parts = _started(iter(parts))
     converted, surplus = [], 0
     try:
-        for frame, rejected in threads.overlapped(reader.convert, chain([first], parts)):
+        for frame, rejected in threads.overlapped(reader.convert, parts):
             converted.append((frame, rejected))
             surplus += int((rejected["reason"] == "unreadable").sum()) - frame.height
             if surplus > HOPELESS_ROWS:
                 break
     except NeedsInput as asking:
-        raise reader.mapping.asking(*asking.questions) from None
+        raise reader.mapping.asking(*asking.questions, *reader.foreseen()) from None
     return reader.finish(*map(stack, zip(*converted, strict=True)))
+
+
+def _started(parts: Iterator[Table]) -> tuple["_Reader", Iterator[Table]]:
+    """A reader set up by the first part that has rows, and the parts from that one on."""
+    broken: list[tuple[int, str]] = []
+    word = "line"
+    for part in parts:
+        broken += part.broken
+        word = part.line_word
+        if part.frame.height:
+            part.broken = broken
+            # An iterator lets go of the part's text once it is past it; a list would not.
+            return _Reader(part), chain(iter([part]), parts)
+        if len(broken) > HOPELESS_ROWS:
+            break
+    if broken:
+        raise InputError(broken[0][1], place=f"{word} {broken[0][0]}")
+    raise InputError("the file has no rows of data")
 
 
 class _Reader:
@@ -80,6 +86,7 @@ class _Reader:
     def __init__(self, first: Table) -> None:
         self.layout = layout_of(first.frame.columns, first.answers.get("layout"))
         self.mapping = map_tracks(first, self.layout)
+        self.mapping.table = replace(first, frame=first.frame.head(20))
         self.bare_times = "time" not in self.mapping.units and "time_unit" not in first.answers
         self.dated: bool | None = None
         self.notices: dict[str, str] = {}
@@ -104,6 +111,15 @@ class _Reader:
             columns |= self._grounded(table, columns)
         frame = pl.DataFrame({LINE: table.lines.astype(np.uint32), **columns})
         return self._sorted_out(table, frame, parsed)
+
+    def foreseen(self) -> list[Question]:
+        """What is sure to be asked later, so that one round of questions will do."""
+        mapping, table = self.mapping, self.mapping.table
+        column = mapping.columns.get("altitude")
+        known = "altitude" in mapping.units or "altitude_unit" in table.answers or self.layout.units
+        if known or not column or not table.raw_text(column).str.contains(r"^[1-9][\d.,]*$").any():
+            return []
+        return [unit_question(mapping, "altitude")]
 
     def _follow_keys(self, table: Table) -> None:
         """In JSON, a key may be absent from this part, or appear in it for the first time."""
@@ -232,12 +248,10 @@ class _Reader:
         if frame["track"].has_nulls():
             frame, nameless = ids.named(frame, table.source or "track", self.layout)
             rejected = stack([rejected, nameless])
-        clock = mapping.units.get("time") in timing.DIGIT_CLOCKS
-        if not self.dated and (clock or is_clock(table.raw_text(mapping.columns["time"]))):
+        if not self.dated and timing.are_clock_times(mapping):
             frame = frame.with_columns(time=timing.past_midnight(frame["time"]))
         if self.layout.transponder and "iff" not in frame.columns:
             frame = frame.with_columns(iff=True)
-        mapping.table = replace(table, frame=table.frame.head(20))
         frame, units = to_si(frame, mapping, self.layout, self.notices)
         doubt = ids.doubt(frame, mapping, self.layout)
         if self.bare_times and not self.dated and units["time"] == "s":
@@ -258,10 +272,11 @@ class _Reader:
 
 
 def _trimmed(text: pl.Series) -> pl.Series:
+    """Also with each accent in one form, so that one id stays one."""
+
+    def tidied(column: pl.Series) -> pl.Series:
+        return cells.trimmed(column).str.normalize("NFC")
+
     coded = text.cast(pl.Categorical)
     distinct = coded.unique().cast(pl.String)
-    return (
-        coded
-        if distinct.equals(cells.trimmed(distinct))
-        else cells.trimmed(text).cast(pl.Categorical)
-    )
+    return coded if distinct.equals(tidied(distinct)) else tidied(text).cast(pl.Categorical)
