@@ -49,7 +49,7 @@ def clean(frame: pl.DataFrame, gap_s: float) -> Cleaned:
     order, firsts = _by_track_and_time(frame)
     rows = pl.Series(order)
     taken = [[frame.drop_in_place(name)] for name in frame.columns]
-    ordered = pl.DataFrame(each(lambda held: held.pop().rechunk().gather(rows), taken, len(rows)))
+    ordered = pl.DataFrame(each(lambda held: held.pop().rechunk()[rows], taken, len(rows)))
     cuts = firsts[np.unique(firsts // PIECE_ROWS, return_index=True)[1]].tolist()
     verdicts = np.zeros(ordered.height, np.uint8)
 
