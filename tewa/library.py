@@ -93,8 +93,10 @@ def score(
     for file in imported.files:
         if file.error:
             warn(f"left out: {file.error}", stacklevel=2)
-    is_path = isinstance(assets, str | os.PathLike)
-    defended = read_assets(Path(assets)) if is_path else assets_from_frame(_as_polars(assets))
+    if isinstance(assets, str | os.PathLike):
+        defended = read_assets(Path(assets), answers=reading.answers_for(Path(assets).name))
+    else:
+        defended = assets_from_frame(_as_polars(assets))
     job = Job(imported.tracks, defended, loaded, climate, features)
     return pl.concat(job.run(job.table))
 

@@ -132,3 +132,11 @@ def test_the_manuals_example():
     manual = (RESOURCES / "docs" / "commands.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", manual, re.S)
     exec(example, {})
+
+
+def test_a_question_about_the_asset_table_takes_its_answer(files):
+    files[0].write_text("time,x_m,y_m\n0,0,0\n")
+    files[1].write_text("name;x_m;y_m\nPlant;1,500;0\n")
+    assert "--decimal" in score(files).refusal
+    assert " 1.5 " in score(files, "--decimal", "point").out
+    assert library.score(*files, features=True, decimal="comma")["distance_m"].item() == 1.5

@@ -65,8 +65,9 @@ def _labelled_tracks(arguments: Namespace) -> tuple[Tracks, list[Asset]]:
         return generated.tracks, generated.assets
     if settings.model_fields_set:
         raise InputError("give either track files or an exercise's options, not both")
-    assets = read_assets(arguments.assets)
-    imported = read_tracks(arguments.files, options_from(arguments))
+    options = options_from(arguments)
+    assets = read_assets(arguments.assets, answers=options.answers_for(arguments.assets.name))
+    imported = read_tracks(arguments.files, options)
     print_notices(imported)
     if "truth" not in imported.tracks.reports.columns:
         cause = "there is no truth column: 1 for an attacker, 0 for a harmless target"

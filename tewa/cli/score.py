@@ -45,8 +45,9 @@ def run(arguments: Namespace) -> None:
     if out:
         check_score_file(out)
         check_destination(out, [*arguments.files, arguments.assets])
-    engines, assets = load_engines(arguments.kb), read_assets(arguments.assets)
-    imported = read_tracks(arguments.files, options_from(arguments))
+    engines, options = load_engines(arguments.kb), options_from(arguments)
+    assets = read_assets(arguments.assets, answers=options.answers_for(arguments.assets.name))
+    imported = read_tracks(arguments.files, options)
     print_notices(imported)
     job = Job(imported.tracks, assets, engines, arguments.climate, bool(out and arguments.features))
 

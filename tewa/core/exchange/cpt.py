@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
+from unicodedata import normalize
 
 import polars as pl
 
@@ -70,5 +71,9 @@ def _states(table: Table, column: str, parent: Node) -> list[str]:
 
 def _match(cell: str, names: Sequence[str]) -> str | None:
     """A spreadsheet writes true as TRUE, and keeps the apostrophe that guards a formula."""
-    plain = cell.strip().removeprefix("'").casefold()
-    return cell if cell in names else next((n for n in names if n.casefold() == plain), None)
+    plain = _plain(cell.strip().removeprefix("'"))
+    return cell if cell in names else next((n for n in names if _plain(n) == plain), None)
+
+
+def _plain(name: str) -> str:
+    return normalize("NFKC", name).casefold()
