@@ -89,3 +89,8 @@ def run_jobs(db):
                 raise crash
 
     return run_all
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that no core waits for it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_schema_fuzz.py")
