@@ -155,3 +155,11 @@ def test_a_damaged_file_is_read_or_refused(read, text, data):
         assert read(damaged)["engine"] in ("bayes", "mamdani")
     except InputError as error:
         assert error.source == "My model.txt"
+
+
+@pytest.mark.parametrize("stem", ["Climate", "track", "type"])
+def test_a_model_may_be_named_like_a_column_of_score_files(tmp_path, stem):
+    path = tmp_path / f"{stem}.bif"
+    path.write_text(BIF)
+    document = read_model(path)
+    assert (document["slug"], document["name"]) == (f"{stem.lower()}-model", stem)

@@ -11,6 +11,8 @@ from tewa.core.features.columns import Value
 
 FORMAT = 1
 SLUG_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,63}$"
+# A slug names a column in score files, beside these.
+RESERVED_SLUGS = ("time", "track", "asset", "truth", "label", *FEATURES)
 # A row of probabilities that is this close to summing to 1 was rounded, and is rescaled.
 ROUNDING = 0.011
 
@@ -79,6 +81,6 @@ class Document(Part):
     @field_validator("slug")
     @classmethod
     def _is_free_as_a_column_name(cls, slug: str) -> str:
-        if slug in ("time", "track", "asset", "truth", "label", *FEATURES):
+        if slug in RESERVED_SLUGS:
             raise ValueError(f"{slug!r} is the name of another column in score files")
         return slug

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tewa.core import engines
 from tewa.core.engines.base import Json
+from tewa.core.engines.document import RESERVED_SLUGS
 from tewa.core.errors import DocumentError, InputError, Problem
 from tewa.core.exchange.bif import read_bif
 from tewa.core.exchange.fis import read_fis
@@ -48,6 +49,8 @@ def _read(file: File) -> Json:
         raise InputError("not a model in JSON, BIF, XDSL, XMLBIF, Hugin NET or MATLAB FIS format")
     stem = Path(file.name).stem
     slug = "-".join(re.findall(r"[a-z0-9]+", stem.lower()))[:64] or "imported"
+    if slug in RESERVED_SLUGS:
+        slug += "-model"
     return {"slug": slug, "name": stem[:200], "provenance": f"Imported from {file.name}.", **model}
 
 

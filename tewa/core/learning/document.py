@@ -7,8 +7,8 @@ import numpy as np
 
 from tewa.core.engines import shipped_slugs
 from tewa.core.engines.base import Json
+from tewa.core.engines.document import RESERVED_SLUGS
 from tewa.core.engines.rules import RulesDocument
-from tewa.core.features.catalogue import FEATURES
 from tewa.core.learning.dataset import Cut, Dataset
 from tewa.core.learning.learner import Learned
 
@@ -54,7 +54,7 @@ def slug_of(name: str) -> str:
     """A slug that is no shipped knowledge base's, and no column's in a score file."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall(r"[a-z0-9_]+", plain))[:50].strip("-_") or "rules"
-    taken = ("time", "track", "asset", "truth", "label", *FEATURES, *shipped_slugs())
+    taken = (*RESERVED_SLUGS, *shipped_slugs())
     return f"{slug}-rules" if slug in taken else slug
 
 
