@@ -108,7 +108,9 @@ class ReportFeatures(Features):
         if column.dtype == pl.Boolean and lookup(name).kind != "category":
             return Category.of(name, _codes(column), FLAG_LEVELS)
         if column.dtype.is_numeric():
-            return Cases([{name: value} for value in column]).category(name)
+            values, rows = np.unique(column.to_numpy(), return_inverse=True)
+            distinct = Cases([{name: value} for value in values.tolist()]).category(name)
+            return replace(distinct, codes=distinct.codes[:, rows])
         if not isinstance(column.dtype, pl.Categorical | pl.Enum):
             column = column.cast(pl.String)
         texts = sorted(column.unique().drop_nulls())

@@ -24,6 +24,8 @@ def parse_weights(text: str) -> dict[str, float]:
         weights[level] = weights.get(level, 0) + weight / (100 if number.endswith("%") else 1)
     if not any(weights.values()):
         raise InputError(f"{text!r} gives no level any weight")
+    if not isfinite(sum(weights.values())):
+        raise InputError(f"{text!r} has weights that are too large to add up")
     return weights
 
 
