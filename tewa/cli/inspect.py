@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tewa.cli.output import check_destination
 from tewa.cli.track_options import add_track_options, options_from
+from tewa.core.errors import InputError
 from tewa.core.tables import write_table
 from tewa.core.tracks.read import read_tracks
 
@@ -18,8 +19,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    for out in filter(None, (arguments.out, arguments.set_aside)):
+    outs = [out for out in (arguments.out, arguments.set_aside) if out]
+    for out in outs:
         check_destination(out, arguments.files)
+    if len({out.resolve() for out in outs}) < len(outs):
+        raise InputError("--out and --set-aside need a file each", source=outs[0].name)
     imported = read_tracks(arguments.files, options_from(arguments))
     if arguments.out:
         write_table(imported.tracks.reports, arguments.out)

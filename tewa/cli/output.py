@@ -8,7 +8,7 @@ from tewa.core.errors import InputError
 
 def check_destination(out: Path, inputs: Iterable[Path]) -> None:
     if out.resolve() in [path.resolve() for path in inputs]:
-        raise InputError("--out would overwrite an input", source=out.name)
+        raise InputError("writing it would overwrite an input", source=out.name)
 
 
 def printable(text: str) -> str:

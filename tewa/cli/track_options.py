@@ -60,9 +60,10 @@ def options_from(arguments: Namespace) -> ReadOptions:
     if path := arguments.read_options:
         with naming(path.name):
             try:
-                saved = ReadOptions.from_json(json.loads(path.read_bytes()))
-            except (json.JSONDecodeError, UnicodeError) as error:
+                written = json.loads(path.read_bytes())
+            except (ValueError, RecursionError) as error:
                 raise InputError(f"not valid JSON ({error})") from None
+            saved = ReadOptions.from_json(written)
     given = {
         "answers": {**saved.answers, **answers_from(arguments)},
         "start": arguments.start,
