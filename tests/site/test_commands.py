@@ -61,6 +61,7 @@ def test_a_port_in_use_is_named(installation):
         ("TEWA_BROKER_URL", "localhost"),
         ("TEWA_PUBLIC_URL", "tewa.test"),
         ("TEWA_JOB_SILENCE_SECONDS", "soon"),
+        ("TEWA_FOUR_EYES", "enabled"),
     ],
 )
 def test_a_bad_setting_is_named(installation, name, value):

@@ -24,6 +24,14 @@ def _positive(name: str, default: float) -> float:
     raise InputError("it must be a number above 0", source=name)
 
 
+def _switch(name: str) -> bool:
+    """A mistyped value must not turn a safeguard off."""
+    word = env.str(name, "").strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0", ""):
+        raise InputError("it must be true or false", source=name)
+    return word in ("true", "yes", "on", "1")
+
+
 DATA_DIR = state.data_folder()
 SECRET_KEY = state.secret_key(DATA_DIR)
 DEBUG = False
@@ -144,7 +152,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-TEWA_FOUR_EYES = env.bool("TEWA_FOUR_EYES", False)
+TEWA_FOUR_EYES = _switch("TEWA_FOUR_EYES")
 
 PUBLIC_URL = env.str("TEWA_PUBLIC_URL", "").rstrip("/")
 TRUSTED_PROXY = env.str("TEWA_TRUSTED_PROXY", "127.0.0.1")
