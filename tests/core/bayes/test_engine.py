@@ -73,10 +73,8 @@ def test_an_explanation_gives_effects_unknowns_and_changes():
     (missing,) = explain(engine, {}).unknown
     assert (missing.lowest, missing.highest, missing.swing) == pytest.approx((0.125, 0.75, 0.375))
     (change,) = changes(engine, {"distance_m": 500}, {"distance_m": 5})
-    assert (change.phrase, change.effect) == (
-        "distance went from far to near",
-        pytest.approx(0.625),
-    )
+    assert (change.label, change.before, change.after) == ("distance", "far", "near")
+    assert change.effect == pytest.approx(0.625)
     assert changes(engine, {"distance_m": 6}, {"distance_m": 5}) == []
 
 

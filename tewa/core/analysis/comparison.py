@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tewa.core.analysis.ranking import peak_rows
 from tewa.core.analysis.threats import Threats
+from tewa.core.arrays import known
 from tewa.core.scoring import Scored
 from tewa.core.tracks.base import DEFAULT_GAP_S, Asset
 
@@ -132,10 +133,6 @@ def agreement_with(threats: Threats, order: Sequence[str], at: float) -> list[Ag
         overlap = _overlap(order, list(scores), min(len(order), DEFAULT_TOP))
         found.append(Agreement("analyst", name, tau, overlap, len(order)))
     return found
-
-
-def known(value: float) -> float | None:
-    return None if np.isnan(value) else float(value)
 
 
 def _agreement(a: str, b: str, first: pl.DataFrame, second: pl.DataFrame, top: int) -> Agreement:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tewa.core.arrays import Floats, Ints
-from tewa.core.levels import HIGH_FROM
+from tewa.core.levels import are_high
 
 Threats = NDArray[np.floating[Any]]
 # A report stands until it is older than the gap, so it has gone only just after that.
@@ -20,7 +20,7 @@ _INSTANT_S = 1e-3
 
 def crossings(threat: Threats, legs: Ints) -> tuple[Ints, Ints]:
     """The rows that enter the high level, and those that leave it. A leg may begin by entering."""
-    high = np.round(threat.astype(np.float64), 6) >= HIGH_FROM
+    high = are_high(threat)
     was_high = np.roll(high, 1)
     was_high[legs] = False
     return np.flatnonzero(high & ~was_high), np.flatnonzero(was_high & ~high)

@@ -11,13 +11,12 @@ from scipy.stats import bootstrap, rankdata
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from tewa.core.analysis.comparison import known
 from tewa.core.analysis.measures import IN_TIME_S, Curve, Curves, Estimate, Quality
 from tewa.core.analysis.ranking import ranked
 from tewa.core.analysis.threats import ROUNDING_S, Threats
-from tewa.core.arrays import Bools, Floats, Ints
+from tewa.core.arrays import Floats, Ints, known
 from tewa.core.errors import InputError
-from tewa.core.levels import HIGH_FROM
+from tewa.core.levels import are_high
 
 _RESAMPLES = 500
 _CALIBRATION_BINS = 10
@@ -69,7 +68,7 @@ def curves(threats: Threats, name: str) -> Curves | None:
 
 def warning_times(threats: Threats, name: str) -> Floats:
     """For each target, from its first high value to its closest approach; 0 if none came first."""
-    times = np.where(_high(threats, name), threats.time, np.inf)
+    times = np.where(are_high(threats.values(name)), threats.time, np.inf)
     first = np.minimum.reduceat(times, threats.bounds[:-1])
     warning: Floats = (threats.targets["closest_s"].to_numpy() - first).clip(0).round(3)
     return warning
@@ -98,13 +97,9 @@ def top_changes_per_minute(threats: Threats, name: str) -> float | None:
     return (len(top.rle()) - 1) / float(len(distinct) * step_s / 60)
 
 
-def _high(threats: Threats, name: str) -> Bools:
-    return threats.values(name).astype(np.float64).round(6) >= HIGH_FROM
-
-
 def _alarms(threats: Threats, name: str) -> Ints:
     """How often each target became high, from a lower value or after a gap."""
-    high = _high(threats, name)
+    high = are_high(threats.values(name))
     high[1:] &= ~(high & (threats.steps_s <= threats.gap_s))[:-1]
     return np.add.reduceat(high.astype(np.intp), threats.bounds[:-1])
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from tewa.core.arrays import Floats
+from tewa.core.arrays import Floats, known
 from tewa.core.engines import compile_document
 from tewa.core.engines.base import Detail, Engine, Json, Resolver, Scores, Table
 from tewa.core.engines.document import SLUG_PATTERN, Document, Part, refuse
@@ -75,8 +75,7 @@ class EnsembleEngine(Engine[EnsembleDocument]):
         table = Table("Members", ["Knowledge base", "Version", "Weight", "Threat", "Account"], [])
         given: list[tuple[float, str]] = []
         for member, engine in self._members:
-            value = engine.score(features).threat.item()
-            threat = None if np.isnan(value) else value
+            threat = known(engine.score(features).threat.item())
             if threat is not None:
                 given.append((threat, member.slug))
             version, account = str(member.version or ""), engine.detail(features).summary

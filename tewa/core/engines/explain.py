@@ -5,11 +5,12 @@ An input's effect is the score minus the score that the engine gives with that i
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import isinf, isnan
+from math import isinf
 from typing import Any
 
 import numpy as np
 
+from tewa.core.arrays import known
 from tewa.core.engines.base import Detail, Engine
 from tewa.core.features.catalogue import GEOMETRY, lookup
 from tewa.core.features.columns import Cases, Value
@@ -67,10 +68,6 @@ class Change:
     after: str
     effect: float | None
 
-    @property
-    def phrase(self) -> str:
-        return f"{self.label} went from {self.before} to {self.after}"
-
 
 @dataclass(frozen=True)
 class CheckResult:
@@ -85,7 +82,7 @@ def threats(engine: Engine[Any], cases: Sequence[Case]) -> list[float | None]:
     if not cases:
         return []
     threat = np.broadcast_to(engine.score(Cases(cases)).threat, (1, len(cases)))
-    return [_known(value) for value in threat[0]]
+    return [known(value) for value in threat[0]]
 
 
 def effects(engine: Engine[Any], cases: Sequence[Case]) -> list[dict[str, float | None]]:
@@ -125,7 +122,7 @@ def reasons(engine: Engine[Any], cases: Sequence[Case]) -> list[str]:
 def explain(engine: Engine[Any], case: Case) -> Explanation:
     features = Cases([case])
     scores, detail = engine.score(features), engine.detail(features)
-    threat = _known(scores.threat.item())
+    threat = known(scores.threat.item())
     inputs = [
         Input(
             name,
@@ -139,7 +136,7 @@ def explain(engine: Engine[Any], case: Case) -> Explanation:
     ]
     inputs.sort(key=lambda each: -abs(each.effect or 0))
     unknown = _unknowns(engine, case, threat)
-    outputs = {name: _known(scores.outputs[name].item()) for name in engine.outputs}
+    outputs = {name: known(scores.outputs[name].item()) for name in engine.outputs}
     sentence = _sentence(threat, inputs, unknown, detail)
     return Explanation(threat, level_of(threat), outputs, inputs, unknown, detail, sentence)
 
@@ -231,10 +228,6 @@ def _brief(name: str, case: Case) -> str:
 def _has(case: Case, name: str) -> bool:
     value = case.get(name)
     return value not in (None, "", "unknown") and value == value
-
-
-def _known(value: float) -> float | None:
-    return None if isnan(value) else float(value)
 
 
 def _minus(first: float | None, second: float | None) -> float | None:

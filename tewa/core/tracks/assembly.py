@@ -8,7 +8,7 @@ import polars as pl
 
 from tewa.core.errors import InputError
 from tewa.core.tracks import cleaning, ids
-from tewa.core.tracks.base import Tracks
+from tewa.core.tracks.base import Tracks, place_columns
 from tewa.core.tracks.crop import outside
 from tewa.core.tracks.options import ReadOptions
 from tewa.core.tracks.report import (
@@ -41,7 +41,7 @@ def assemble(read: Sequence[tuple[FileReport, Recording | None]], options: ReadO
         files[index].rows = recording.frame.height + recording.rejected.height + recording.merged
     cleaned = cleaning.clean(_joined(recordings, files), options.gap_s)
     frame, verdicts = cleaned.frame, cleaned.verdicts
-    place = ["lat", "lon"] if "lat" in frame.columns else ["x_m", "y_m"]
+    place = place_columns(frame)
     listed = [FILE, LINE, "track", "time", *place]
     aside = [each.rejected.with_columns(_index(index)) for index, each in recordings.items()]
     for index, count in Counter(frame[FILE].gather(cleaned.blanked).to_list()).items():

@@ -12,6 +12,10 @@ DEFAULT_PRIORITY = 1.0
 DEFAULT_RADIUS_M = 5000.0
 
 
+def place_columns(frame: pl.DataFrame) -> list[str]:
+    return ["lat", "lon"] if "lat" in frame.columns else ["x_m", "y_m"]
+
+
 @dataclass(frozen=True)
 class Tracks:
     """Reports, a row each, with each track's rows together and in rising time.

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tewa.core.arrays import Bools, Floats, Ints
 from tewa.core.tables.threads import each
+from tewa.core.tracks.base import place_columns
 from tewa.core.tracks.outliers import (
     HORIZONTAL,
     VERTICAL,
@@ -128,7 +129,7 @@ class _Piece:
         return starts
 
     def _moved(self) -> Bools:
-        names = ("lat", "lon") if "lat" in self.kept.columns else ("x_m", "y_m")
+        names = place_columns(self.kept)
         return _changes(self._numbers(names[0])) | _changes(self._numbers(names[1]))
 
     def _drop(self, mask: Bools, verdict: int | Ints) -> None:

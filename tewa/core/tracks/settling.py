@@ -7,6 +7,7 @@ import polars as pl
 
 from tewa.core.arrays import Floats, Ints
 from tewa.core.tables import Question
+from tewa.core.tracks.base import place_columns
 from tewa.core.tracks.layouts import Layout
 from tewa.core.tracks.mapping import Mapping
 from tewa.core.tracks.names import TRACK_FIELDS
@@ -69,7 +70,7 @@ def unit_question(mapping: Mapping, name: str) -> Question:
 
 def check_seconds(frame: pl.DataFrame, mapping: Mapping) -> None:
     """Asks about bare numbers that were taken for seconds, where the motion says otherwise."""
-    place = ["lat", "lon"] if "lat" in frame.columns else ["x_m", "y_m"]
+    place = place_columns(frame)
     sample = (
         frame.head(CLOCK_ROWS)
         .sort("track", "time", *place)
@@ -119,7 +120,7 @@ def _settle(
 
 def _pairs(frame: pl.DataFrame, column: str) -> tuple[pl.DataFrame, Ints, Ints]:
     """Some tracks' reports in order, and pairs of rows a few steps apart on one track."""
-    place = ["lat", "lon"] if "lat" in frame.columns else ["x_m", "y_m"]
+    place = place_columns(frame)
     wanted = dict.fromkeys(["track", "time", *place, "altitude_m", column])
     sample = frame.select(name for name in wanted if name in frame.columns)
     if sample.height > SAMPLE_ROWS:
