@@ -1,1 +1,1 @@
-"""Each feature beside its fastest peer. `python -m benchmarks` runs them all."""
+"""Each feature beside its fastest peer. `./run benchmarks` runs them all."""

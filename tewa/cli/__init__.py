@@ -5,6 +5,7 @@ A command that needs no database is a module of this package with `configure(par
 """
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -62,7 +63,11 @@ def main() -> None:
 
 
 def _run_standalone(name: str) -> None:
+    # Modules stay to the end, so the collector need not go through them, now or on the way out.
+    gc.disable()
     command = import_module(f"tewa.cli.{name}")
+    gc.freeze()
+    gc.enable()
     parser = argparse.ArgumentParser(prog=f"tewa {name}", description=STANDALONE[name])
     command.configure(parser)
     command.run(parser.parse_args(sys.argv[2:]))

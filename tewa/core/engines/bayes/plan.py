@@ -9,7 +9,7 @@ from tewa.core.engines.document import refuse
 MAX_WIDTH = 2**22
 # The entries of a table with evidence folded in: for a few rows, and for many.
 QUICK_TABLE, LARGE_TABLE = 6_000, 250_000
-# Searching for a better order takes some 70 ms, which a batch this large is taken to repay. It
+# Searching for a better order takes some 25 ms, which a batch this large is taken to repay. It
 # goes by the batch and not by the work so far, so that the same job always rounds the same way.
 MANY_ROWS = 20_000
 # Nanoseconds a report, below which there is too little to gain.
