@@ -299,3 +299,11 @@ def overlap(a, b):
         a[start] < b[end] and b[start] < a[end]
         for start, end in (("left", "right"), ("top", "bottom"))
     )
+
+
+def test_a_long_number_is_shown_whole(server, page, sign_in):
+    sign_in("analyst")
+    open_draft(server, page, knowledge_base="johansson-falkman")
+    cell = page.locator("table input.number").first
+    cell.fill("0.000001234567")
+    assert cell.evaluate("input => input.scrollWidth <= input.clientWidth")

@@ -61,6 +61,7 @@ def test_a_newcomer_goes_from_a_file_to_an_evaluation(page, server, sign_in):
     expect(button(page, "Evaluate")).to_be_disabled()
 
     click_plan(page, 0.5, 0.5)
+    expect(page.get_by_label("Latitude")).not_to_have_value("")
     # The tracks span 49.5 to 50.5°N and 1 to 2.27°E.
     assert float(page.get_by_label("Latitude").input_value()) == pytest.approx(50, abs=0.01)
     assert float(page.get_by_label("Longitude").input_value()) == pytest.approx(1.635, abs=0.01)

@@ -5,6 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.knowledge_pages import publish_new
 from tests.evaluations.support import ASSETS, ODD, START, raid
 from tests.reference import reference
 from tests.support.installation import wait_until
@@ -254,3 +255,17 @@ def test_axe_finds_no_serious_fault(page, visit, workspace, theme):
     for path in ("/evaluations/", f"/evaluations/new/?scenario={scenario}"):
         page.goto(path)
         check()
+
+
+def test_why_names_a_column_that_the_file_lacks(page, server, visit, workspace):
+    outcome = {"probability": 0.5, "low": 0, "high": 1, "n": 0, "positives": 0}
+    rule = {"when": [{"feature": "column:rcs", "test": ">", "value": 1}], **outcome}
+    document = {"engine": "rules", "slug": "by-rcs", "name": "By RCS", "rules": [rule]}
+    publish_new(server, document | {"default": outcome})
+    with server.api("analyst") as api:
+        scenario = api.get(f"/api{workspace}").json()["scenario"]
+        body = {"scenario": scenario, "knowledge_bases": ["by-rcs"]}
+        path = f"/evaluations/{api.post('/api/evaluations/', json=body).json()['id']}/"
+    server.wait(f"/api{path}")
+    page.goto(path)
+    expect(page.locator("#unknowns")).to_have_text("It reads columns that this report lacks: rcs.")

@@ -56,10 +56,17 @@ function unknown({ label, lowest, highest }, threat) {
 function showWhy({ explanation, held_since: heldSince, threat }) {
   const held = heldSince != null && `Listed at ${score(threat)}, held since ${exactly(heldSince)}.`;
   fill(part("sentence"), held && [el("strong", {}, held), " This report alone: "], inUnits(explanation.sentence));
-  const { length } = explanation.unknown;
+  // A file's own column has no typical values to try, so nothing is known of its range.
+  const untried = explanation.unknown.filter(({ feature }) => feature.startsWith("column:"));
+  const tried = explanation.unknown.length - untried.length;
   const telling = explanation.unknown.filter(({ swing }) => swing >= NOTICEABLE).slice(0, UNKNOWNS);
-  const otherwise = length ? `None of the ${length} unknown inputs would move the score by itself.` : "Every input is known.";
-  fill(part("unknowns"), telling.length ? telling.map((each) => unknown(each, explanation.threat)) : el("p", { class: "muted small" }, otherwise));
+  const remarks = [
+    untried.length > 0 && `It reads columns that this report lacks: ${untried.map(({ label }) => label).join(", ")}.`,
+    tried > 0 && !telling.length && `No ${untried.length ? "other " : ""}unknown input would move the score by itself.`,
+    !explanation.unknown.length && "Every input is known.",
+  ];
+  const shown = remarks.filter(Boolean).map((remark) => el("p", { class: "muted small" }, remark));
+  fill(part("unknowns"), shown, telling.map((each) => unknown(each, explanation.threat)));
   return drawEffects(explanation.inputs);
 }
 

@@ -4,6 +4,8 @@ import { el, fill, pageData } from "../lib/dom.js";
 import { HIGH_FROM, MEDIUM_FROM } from "../lib/levels.js";
 import { onPreferences } from "../lib/preferences.js";
 
+const TICKS = [0, MEDIUM_FROM, HIGH_FROM, 1];
+
 const { curves, dated, against } = pageData("trial-data");
 const charts = curves.map(({ track }) => el("div", { class: "chart", role: "img", "aria-label": `Threat of ${track} over time` }));
 const caption = ({ track, move }) => el("figcaption", {}, el("strong", {}, track), ` moves by up to ${move.toFixed(3)}`);
@@ -22,7 +24,7 @@ function show() {
       hovermode: "x unified",
       margin: { l: 32, r: 8, t: 10, b: 28 },
       xaxis: { ticksuffix: dated ? "" : " s" },
-      yaxis: { range: [-0.02, 1.02], tickvals: [0, MEDIUM_FROM, HIGH_FROM, 1], tickformat: ".1f", hoverformat: ".3f", fixedrange: true },
+      yaxis: { range: [-0.02, 1.02], tickvals: TICKS, ticktext: TICKS.map(String), hoverformat: ".3f", fixedrange: true },
     };
     draw(charts[index], traces, layout, { displayModeBar: false });
   });

@@ -17,9 +17,9 @@ export default function edit(root) {
   const of = (rule) => `rule ${rule.key + 1}`;
   const columns = [
     placeColumn,
-    { head: "Conditions", cell: (rule) => inline(rule.at("when"), { noun: `condition of ${of(rule)}`, more: "condition", blank: blankCondition }, (each) => condition(each, of(rule))) },
+    { head: "Conditions", cell: (rule) => inline(rule.at("when"), { noun: `condition of ${of(rule)}`, more: "and", blank: blankCondition }, (each) => condition(each, of(rule))) },
     ...Object.entries(OUTCOME).map(([field, head]) => numberColumn(head, field, of, { share: field === "probability" })),
-    { head: "Learned from", kind: "num", cell: (rule) => support(rule.value) },
+    { head: "Rows", kind: "num", cell: (rule) => support(rule.value) },
   ];
   const blank = () => ({ probability: 0.5, low: 0, high: 1, n: 0, positives: 0, when: [blankCondition()] });
   const read = [...new Set(rules.flatMap((rule) => rule.when.map((each) => each.feature)))];

@@ -112,7 +112,7 @@ export function feature(ref, label, { numeric = false, none, choose = (value) =>
     el("optgroup", { label: title }, offered.filter((each) => each.group === group).map((each) => option(each.name, featureLabel(each)))),
   );
   const onchange = ({ target }) => session.restructure(() => choose(target.value || null));
-  const list = el("select", { onchange, ...named(ref, label) }, none && option("", none), !isListed && option(current, current), groups, option(COLUMN, "another column of the file…"));
+  const list = el("select", { onchange, ...named(ref, label) }, none && option("", none), !isListed && option(current, current), groups, option(COLUMN, "column…"));
   if (!isColumn) return list;
   const oninput = ({ target }) => ref.type(COLUMN + target.value);
   return el("span", { class: "row" }, list, el("input", { value: current.slice(COLUMN.length), placeholder: "column name", oninput, ...named(ref, `${label}: column name`) }));
