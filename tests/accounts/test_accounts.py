@@ -132,3 +132,12 @@ def test_a_session_changes_nothing_without_the_csrf_token(cast):
     client.force_login(cast.admin, "django.contrib.auth.backends.ModelBackend")
     assert client.post("/tokens/").status_code == client.post("/api/tokens/").status_code == 403
     assert not Token.objects.exists()
+
+
+def test_guessing_the_present_password_is_throttled_and_recorded(api):
+    def change(old):
+        body = {"old_password": old, "password": NEW}
+        return api("viewer").post("/api/me/password/", body, format="json").status_code
+
+    assert [change("guess") for _ in range(5)] + [change(PASSWORD)] == [400] * 4 + [429] * 2
+    assert api("auditor").get("/api/audit/?action=account.sign-in-fail").json()["count"] == 6

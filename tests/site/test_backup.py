@@ -135,3 +135,11 @@ def test_a_damaged_or_newer_backup_is_refused_with_the_cause(original, tmp_path)
             assert done.returncode
             assert name in done.stderr and cause in done.stderr and "Traceback" not in done.stderr
         assert not (site.data / "files").exists()
+
+
+def test_a_backup_never_replaces_another_kind_of_file(tmp_path):
+    with Installation(tmp_path) as site:
+        site.add_users({"admin": "admin"})
+        refused = site.run("backup", site.data / "tewa.sqlite3", check=False)
+        assert "not a backup, and would be lost" in refused.stderr
+        assert "intact" in site.run("audit", "verify").stdout

@@ -123,7 +123,7 @@ class MyPassword(APIView):
     def post(self, request: Request) -> Response:
         """Changes your password, and ends your sessions."""
         data = _valid(OwnPasswordSerializer(data=request.data))
-        services.change_password(user_of(request), **data)
+        services.change_password(request._request, user_of(request), **data)
         return Response(status=204)
 
 

@@ -2,9 +2,11 @@ import secrets
 from typing import Any
 
 from axes.utils import reset as lift_lockout
+from django.contrib.auth import authenticate
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from tewa.accounts.models import Role, Token, User
@@ -66,8 +68,9 @@ def reset_password(actor: Actor, user: User, password: str) -> None:
     _set_password(actor, "account.reset-password", user, password)
 
 
-def change_password(user: User, old_password: str, password: str) -> None:
-    if not user.check_password(old_password):
+def change_password(request: HttpRequest, user: User, old_password: str, password: str) -> None:
+    # As a sign-in, so that guessing it from an open session is throttled and recorded too.
+    if not authenticate(request, username=user.username, password=old_password):
         raise ValidationError("The present password is wrong.")
     _set_password(user, "account.change-password", user, password)
 

@@ -47,7 +47,7 @@ def profile(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with forms.errors_on(form):
             data = form.cleaned_data
-            services.change_password(user, data["old_password"], data["password"])
+            services.change_password(request, user, data["old_password"], data["password"])
             update_session_auth_hash(request, user)
             messages.success(request, "Your password is changed. Your other sessions have ended.")
             return redirect("accounts:profile")

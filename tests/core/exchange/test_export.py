@@ -100,3 +100,9 @@ def test_a_faulty_table_is_refused(tmp_path, old, new, message):
     (tmp_path / "cpt.csv").write_text(SAVED.replace(old, new))
     with pytest.raises(InputError, match=message):
         read_cpt(shipped("johansson-falkman"), "Intent", tmp_path / "cpt.csv")
+
+
+def test_two_columns_for_one_state_are_refused(tmp_path):
+    (tmp_path / "cpt.csv").write_text("Climate,P(Intent = true),P(Intent = true)\ncalm,0.1,0.2\n")
+    with pytest.raises(InputError, match="heads two columns"):
+        read_cpt(shipped("johansson-falkman"), "Intent", tmp_path / "cpt.csv")

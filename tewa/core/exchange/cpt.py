@@ -12,6 +12,7 @@ from tewa.core.engines.bayes.document import Node
 from tewa.core.errors import InputError
 from tewa.core.exchange.export import network_of
 from tewa.core.tables import Table, read_table, write_table
+from tewa.core.tables.header import unnumbered
 
 
 def write_cpt(document: Json, name: str, path: Path) -> None:
@@ -29,7 +30,12 @@ def read_cpt(
     node, parents = _family(document, name)
     wanted = [*node.parents, *_headings(node)]
     table = read_table(path, source=source, expects=lambda cell: _match(cell, wanted) is not None)
-    columns = {_match(column, wanted): column for column in table.frame.columns}
+    columns: dict[str, str] = {}
+    for column in table.frame.columns:
+        if (heading := _match(unnumbered(column), wanted)) and columns.setdefault(
+            heading, column
+        ) != column:
+            raise table.error(f"{heading!r} heads two columns", column=column)
     if missing := [heading for heading in wanted if heading not in columns]:
         raise table.error(f"there is no column {missing[0]!r}; {name} needs {', '.join(wanted)}")
 

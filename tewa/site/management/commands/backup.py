@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 from tewa.accounts.roles import system
 from tewa.audit.services import record
@@ -18,6 +19,8 @@ class Command(InstallationCommand):
     def handle(self, *, file: Path, **options: Any) -> None:
         # It does not migrate: a backup is what one takes before an upgrade.
         require_existing()
+        if file.is_file() and not is_zipfile(file) and file.stat().st_size:
+            raise InputError("this file is not a backup, and would be lost", source=str(file))
         try:
             manifest = save(file)
         except OSError as error:
