@@ -41,14 +41,17 @@ def output_names(slug: str, engine: Engine[Any]) -> list[str]:
     return [slug, *(f"{slug}.{name}" for name in further)]
 
 
-def check_assets(tracks: Tracks, assets: Sequence[Asset]) -> None:
+def check_choices(assets: Sequence[Asset], climate: str, *, geographic: bool) -> None:
+    """Refuse what tracks with that kind of coordinates cannot be scored against."""
+    if climate not in CLIMATES:
+        raise InputError(f"the climate is one of {', '.join(CLIMATES)}, not {climate!r}")
     if not assets:
-        raise InputError("there is no defended asset to score against")
+        raise InputError("there is no defended asset: choose at least one")
     kinds = {True: "geographic (lat, lon)", False: "local (x_m, y_m)"}
     for asset in assets:
-        if asset.geographic != tracks.geographic:
+        if asset.geographic != geographic:
             raise InputError(
-                f"the tracks have {kinds[tracks.geographic]} coordinates and the asset "
+                f"the tracks have {kinds[geographic]} coordinates and the asset "
                 f"{asset.name!r} has {kinds[asset.geographic]} ones; give both the same kind"
             )
 
@@ -93,9 +96,7 @@ def score_then(
     threads: int | None = None,
 ) -> Iterator[T]:
     """`score`, with each piece passed through `finish` in the thread that scored it."""
-    check_assets(tracks, assets)
-    if climate not in CLIMATES:
-        raise InputError(f"the climate is one of {', '.join(CLIMATES)}, not {climate!r}")
+    check_choices(assets, climate, geographic=tracks.geographic)
     pieces = split(tracks, PIECE_PAIRS // len(assets))
     return _in_order(
         lambda piece: finish(_score_piece(piece, assets, engines, climate, features)),

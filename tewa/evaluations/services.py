@@ -12,7 +12,8 @@ from tewa.audit.services import record
 from tewa.core import limits
 from tewa.core.engines import DEFAULT_SLUG
 from tewa.core.errors import InputError
-from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
+from tewa.core.features.catalogue import DEFAULT_CLIMATE
+from tewa.core.scoring import check_choices
 from tewa.evaluations import jobs
 from tewa.evaluations.models import NOTE_LENGTH, Evaluation, Note, Pin, Recomputation
 from tewa.evaluations.reading import moment, results_of
@@ -154,17 +155,7 @@ def _still_there(evaluation: Evaluation) -> None:
 
 
 def _check(data: TrackData, assets: Sequence[Asset], versions: int, climate: str) -> None:
-    if climate not in CLIMATES:
-        raise InputError(f"the climate is one of {', '.join(CLIMATES)}, not {climate!r}")
-    if not assets:
-        raise InputError("there is no defended asset: choose some, or give the scenario its own")
-    kinds = {True: "geographic (lat, lon)", False: "local (x_m, y_m)"}
-    for asset in assets:
-        if asset.geographic != data.geographic:
-            raise InputError(
-                f"the asset {asset.name!r} has {kinds[asset.geographic]} coordinates, and the "
-                f"scenario {kinds[data.geographic]} ones"
-            )
+    check_choices(assets, climate, geographic=data.geographic)
     limits.check("assets", len(assets))
     limits.check("scores", data.report_count * len(assets) * versions)
 

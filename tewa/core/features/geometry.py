@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tewa.core.arrays import Bools, Floats
+from tewa.core.arrays import Floats
 from tewa.core.cached import cached
 from tewa.core.tracks.base import Asset
 
@@ -131,18 +131,11 @@ class Geometry:
         ahead += self._height * to_up
         return ahead
 
-    @cached
-    def _receding(self) -> Bools:
-        return self._ahead <= NEGLIGIBLE_M
-
-    @cached
-    def _never(self) -> Floats:
-        """Added to a time, makes it infinite for a target that is not approaching."""
-        return np.array([0, np.inf]).take(self._receding.view(np.uint8))
-
-    @cached
-    def _pace(self) -> Floats:
-        return 1 / np.where(self._speed == 0, 1, self._speed)
+    def _time_to_fly(self, length: Floats) -> Floats:
+        """Infinite for a target that is not approaching."""
+        time = length / np.where(self._speed == 0, 1, self._speed)
+        np.copyto(time, np.inf, where=self._ahead <= NEGLIGIBLE_M)
+        return time
 
     @cached
     def _cosine(self) -> Floats:
@@ -178,15 +171,15 @@ class Geometry:
 
     @cached
     def tcpa_s(self) -> Floats:
-        return self.range_to_cpa_m * self._pace + self._never
+        return self._time_to_fly(self.range_to_cpa_m)
 
     @cached
     def cpa_iuot_s(self) -> Floats:
-        return self.range_at_cpa_m * self._pace + self._never
+        return self._time_to_fly(self.range_at_cpa_m)
 
     @cached
     def tbh_s(self) -> Floats:
-        return self.tcpa_s + self.cpa_iuot_s
+        return self._time_to_fly(self.range_to_cpa_m + self.range_at_cpa_m)
 
     @cached
     def time_to_area_s(self) -> Floats:

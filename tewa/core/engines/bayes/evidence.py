@@ -70,10 +70,11 @@ def memberships(values: Floats, binding: Binding) -> Floats:
 
 def _passed(values: Floats, boundaries: list[float]) -> Ints:
     """How many boundaries each value has reached, or the code for unknown."""
-    count = np.isnan(values).astype(np.int16)
-    count *= len(boundaries) + 1
+    # Counting in single bytes, where they will do, is several times as fast.
+    unknown = np.min_scalar_type(len(boundaries) + 1).type(len(boundaries) + 1)
+    count = np.isnan(values).view(np.uint8) * unknown
     for boundary in boundaries:
-        count += values >= boundary
+        count += (values >= boundary).view(np.uint8)
     return count.astype(np.intp)
 
 
