@@ -155,7 +155,7 @@ def _still_there(evaluation: Evaluation) -> None:
 
 
 def _check(data: TrackData, assets: Sequence[Asset], versions: int, climate: str) -> None:
-    check_choices(assets, climate, geographic=data.geographic)
+    check_choices([asset.as_core() for asset in assets], climate, geographic=data.geographic)
     limits.check("assets", len(assets))
     limits.check("scores", data.report_count * len(assets) * versions)
 

@@ -75,7 +75,7 @@ def _passed(values: Floats, boundaries: list[float]) -> Ints:
     count = np.isnan(values).view(np.uint8) * unknown
     for boundary in boundaries:
         count += (values >= boundary).view(np.uint8)
-    return count.astype(np.intp)
+    return np.asarray(count, np.intp)
 
 
 def _of_category(node: Node, binding: Binding, category: Category) -> Evidence:
