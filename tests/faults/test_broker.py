@@ -8,6 +8,8 @@ def test_a_job_submitted_while_the_broker_is_down_runs_when_it_returns(site):
     site.evaluated(site.scenario)
     site.stop_broker()
     try:
+        # Until then it may still be looking for more work, which it would find without the broker.
+        wait_until(lambda: "broker lost" in workers.log.read_text(), "the worker to lose it")
         path = site.begin("evaluation")
         assert site.health()["broker"] == "down"
         wait_until(lambda: "cannot be reached" in workers.log.read_text(), "the worker to notice")
