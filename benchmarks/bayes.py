@@ -21,7 +21,7 @@ from tewa.core.tracks.simulator.exercise import benchmark
 
 # The bnlearn repository's networks, which are not ours to pass on.
 NETWORKS = Path(__file__).resolve().parents[2] / "shared" / "networks"
-BLOCK = 8_000
+BLOCK = 12_500
 SAMPLE = 3_000
 
 # Node → a state's index, or a likelihood.
@@ -42,7 +42,8 @@ def run() -> Iterator[Ratio]:
 
 def _shipped(slug: str, kind: str, features: ReportFeatures, goal: float) -> Iterator[Ratio]:
     """We start from feature values, and the peers from evidence that is ready for them."""
-    document, engine = engines.shipped(slug), engines.load(slug)
+    engine = engines.load(slug)
+    document = engine.document.model_dump()
     blocks = [features.block(start, start + BLOCK) for start in range(0, features.shape[1], BLOCK)]
     threat = np.hstack([np.broadcast_to(engine.score(b).threat, b.shape) for b in blocks])
     bound = [node for node in engine.document.nodes if node.binding]

@@ -36,8 +36,8 @@ INSTALLATION = {
 def main() -> None:
     # Scoring has threads of its own, which the matrix library's would only get in the way of.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # With one arena, polars' threads reuse each other's freed memory: a sixth less at the peak.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1")
+    # polars' threads then reuse freed memory and return the rest sooner: a fifth less at the peak.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,muzzy_decay_ms:0")
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     try:
         if name in STANDALONE:

@@ -20,9 +20,10 @@ from tewa.core.features.maneuvers import with_maneuvers
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.tracks.base import Asset, Tracks
 
-# A piece is one thread's work. A block is what an engine sees at once: it should stay in cache.
-PIECE_PAIRS = 800_000
-BLOCK_PAIRS = 80_000
+# A piece is one thread's work. A block is what an engine sees at once: a smaller one pays more for
+# the interpreter, and a larger one for memory.
+PIECE_PAIRS = 1_200_000
+BLOCK_PAIRS = 120_000
 MAX_THREADS = 8
 
 T = TypeVar("T")
