@@ -27,6 +27,7 @@ def read(*cells, **answers):
         "14.11.23, 22.13.20",
         "14/11/2023 22:13:20",
         "11/14/2023 10:13:20 PM",
+        "11/14/23 22:13:20",
         "14-Nov-23 22:13:20",
         "November 14th, 2023 at 10:13:20 p.m.",
         "Tue, 14 Nov 2023 22:13:20 GMT",
@@ -59,6 +60,22 @@ def test_day_or_month_first_is_asked_unless_another_date_settles_it():
     assert read("01/02/2024 10:00", date_order="mdy") == ["2024-01-02T10:00:00Z"]
     assert read("01/02/2024 10:00", "31/01/2024 10:00")[0] == "2024-02-01T10:00:00Z"
     assert read("01.02.2024 10:00") == ["2024-02-01T10:00:00Z"]
+
+
+def test_a_year_of_two_digits_may_come_first():
+    with pytest.raises(NeedsInput, match=r"day or the year first.*--date-order dmy\|ymd"):
+        read("23-11-14 10:00")
+    with pytest.raises(NeedsInput, match=r"--date-order dmy\|mdy\|ymd"):
+        read("01/02/03 10:00")
+    assert read("23-11-14 10:00", date_order="ymd") == ["2023-11-14T10:00:00Z"]
+    assert read("23-11-14 10:00", date_order="dmy") == ["2014-11-23T10:00:00Z"]
+    assert read("98/11/14 10:00") == read("14/11/98 10:00") == ["1998-11-14T10:00:00Z"]
+    assert read("01/02/2024 10:00", date_order="ymd") == [None]
+
+
+def test_a_typed_date_is_refused_where_a_file_would_be_asked_about():
+    with pytest.raises(InputError, match="could be several dates; write it as 2024-05-01$"):
+        parse_moment("01/02/2024 10:00")
 
 
 def test_a_zone_applies_only_to_times_that_name_none():

@@ -13,10 +13,11 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
+DATE_ORDERS = {"dmy": "day", "mdy": "month", "ymd": "year"}
 TABLE_OPTIONS = {
     "sheet": Option("the sheet of a workbook"),
     "decimal": Option("the decimal mark", ("point", "comma")),
-    "date_order": Option("whether 01/02/2024 has the day or the month first", ("dmy", "mdy")),
+    "date_order": Option("whether 01/02/03 has the day, month or year first", tuple(DATE_ORDERS)),
     "timezone": Option("the zone of times that name none, such as Europe/Oslo or +01:00"),
     "encoding": Option("the encoding of text that is not Unicode or Western, such as cp1251"),
 }

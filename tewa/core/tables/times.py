@@ -9,7 +9,7 @@ import polars as pl
 from tewa.core.errors import InputError
 from tewa.core.tables import cells
 from tewa.core.tables.cells import Parsed
-from tewa.core.tables.questions import Question
+from tewa.core.tables.questions import DATE_ORDERS, NeedsInput, Question
 from tewa.core.tables.table import Table, shown
 
 DAY_S = 86_400
@@ -49,7 +49,11 @@ def iso(seconds: float) -> str:
 def parse_moment(text: str) -> float:
     """One typed date and time, UTC unless it says otherwise."""
     table = Table.of(pl.DataFrame({"time": [text]}))
-    seconds = parse_times(table, "time").values[0]
+    try:
+        seconds = parse_times(table, "time").values[0]
+    except NeedsInput:
+        # No answer about a file's dates reaches what is typed.
+        raise InputError(f"{shown(text)} could be several dates; write it as 2024-05-01") from None
     if seconds is None:
         raise InputError(f"{shown(text)} is not a time such as 2024-05-01T12:00:00Z")
     return float(seconds)
@@ -161,19 +165,33 @@ def _to_utc(local: pl.Series, zone: str | None) -> pl.Series:
 
 
 def _date_order(table: Table, column: str, dates: list[str]) -> str:
-    matches = [re.fullmatch(r"(\d\d?)[-/. ](\d\d?)[-/. ]\d\d(\d\d)?", day) for day in dates]
-    pairs = [(int(match[1]), int(match[2]), match[0]) for match in matches if match]
+    """The answer, else the only order in which all are dates, else one that is as good as any."""
     if "date_order" in table.answers:
         return table.answers["date_order"]
-    proven = {"dmy" if a > 12 else "mdy" for a, b, _ in pairs if min(a, b) <= 12 < max(a, b)}
-    if len(proven) == 1:
-        table.settled.setdefault("date_order", proven.pop())
-    # Dates with full stops have the day first wherever they are used.
-    unclear = next((day for a, b, day in pairs if a != b and "." not in day), None)
-    if unclear and "date_order" not in table.settled:
-        text = f"Does {unclear!r} in column {column!r} have the day or the month first?"
-        raise table.ask(Question("date_order", text, ("dmy", "mdy")))
-    return table.settled.get("date_order", "dmy")
+    readings = {day: found for day in dates if (found := _readings(day))}
+    fitting = [order for order in DATE_ORDERS if all(order in each for each in readings.values())]
+    if len(fitting) == 1:
+        table.settled.setdefault("date_order", fitting[0])
+    if "date_order" in table.settled:
+        return table.settled["date_order"]
+    orders = fitting or [o for o in DATE_ORDERS if any(o in each for each in readings.values())]
+    for day, found in readings.items():
+        # Dates with full stops have the day first wherever they are used.
+        if "." not in day and len({found.get(order) for order in orders}) > 1:
+            firsts = " or the ".join(DATE_ORDERS[order] for order in orders)
+            text = f"Does {day!r} in column {column!r} have the {firsts} first?"
+            raise table.ask(Question("date_order", text, tuple(orders)))
+    return orders[0]
+
+
+def _readings(day: str) -> dict[str, float]:
+    """What a date such as 01/02/03 would be, in each order that makes it one."""
+    found = {}
+    if re.fullmatch(r"\d\d?[-/. ]\d\d?[-/. ]\d{1,4}", day):
+        for order in ("dmy", "mdy") if "." in day else DATE_ORDERS:
+            with suppress(ValueError):
+                found[order] = _midnight(day, order)
+    return found
 
 
 def _midnight(text: str, order: str) -> float:
@@ -186,9 +204,11 @@ def _midnight(text: str, order: str) -> float:
     if name := re.search(r"[^\W\d_]{3,}", text):
         months = [name[0].startswith(tuple(month.split())) for month in MONTHS.split("|")]
         numbers.insert(1, str(months.index(True) + 1))
-    elif order == "mdy" and len(numbers) == 3 and len(numbers[0]) <= 2:
-        numbers[:2] = numbers[1::-1]
-    day, month, year = numbers[::-1] if numbers and len(numbers[0]) == 4 else numbers
+        order = "ymd" if order == "ymd" and len(numbers[-1]) <= 2 else "dmy"
+    if numbers and len(numbers[0]) == 4:
+        order = "ymd"
+    parts = dict(zip(order, numbers, strict=True))
+    day, month, year = parts["d"], parts["m"], parts["y"]
     if len(year) not in (2, 4) or len(day) > 2 or len(month) > 2:
         raise ValueError(text)
     century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
