@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -81,6 +82,16 @@ def test_a_damaged_track_file_raises_only_our_error(tmp_path_factory, sample, ed
 def test_a_damaged_archive_raises_only_our_error(tmp_path_factory, edits):
     path = tmp_path_factory.getbasetemp() / "damaged.gz"
     path.write_bytes(damaged(gzip.compress(SBS.encode(), mtime=0), edits))
+    check(path)
+
+
+@given(edits=EDITS)
+def test_a_damaged_parquet_file_raises_only_our_error(tmp_path_factory, edits):
+    path = tmp_path_factory.getbasetemp() / "damaged.parquet"
+    pl.read_csv(SAME_FLIGHT["OpenSky"].encode()).write_parquet(path)
+    content = path.read_bytes()
+    # Its length is kept, so that the footer is still found.
+    path.write_bytes(damaged(content, [(at, len(junk), junk) for at, _, junk in edits]))
     check(path)
 
 

@@ -158,6 +158,14 @@ def test_a_small_file_that_would_unpack_to_a_huge_one_is_refused(saved, make, va
         read_tracks(saved(make()))
 
 
+def test_one_huge_parquet_page_is_refused_before_it_is_unpacked(saved):
+    content = bytearray(as_parquet(pl.DataFrame({"note": ["x" * 2**26], "t": [-1.5]})))
+    # With the page itself destroyed, only the footer can tell its size.
+    content[4:200] = bytes(196)
+    with pytest.raises(InputError, match="TEWA_MAX_PACKING_RATIO"):
+        read_tracks(saved(bytes(content)))
+
+
 def inspect(*arguments):
     command = [sys.executable, "-m", "tewa", "inspect", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=False)

@@ -12,6 +12,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
 
+from polars.exceptions import PanicException, PolarsError
+
 from tewa.core import limits
 from tewa.core.errors import InputError
 from tewa.core.limits import MEGABYTE
@@ -24,15 +26,22 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImpl
 
 
 @contextmanager
+def damaged(kind: str, *errors: type[BaseException]) -> Iterator[None]:
+    """What libraries raise on a broken file becomes our error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (*DAMAGE, PolarsError, PanicException, *errors) as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise InputError(f"the {kind} is damaged or cut short ({cause})") from None
+
+
+@contextmanager
 def contents(file: File) -> Iterator[list[File]]:
     with TemporaryDirectory(prefix="tewa-") as folder:
-        with naming(file.name):
-            try:
-                files = _Unpacker(Path(folder), file.path.stat().st_size).unpack(file, 0)
-            except InputError:
-                raise
-            except (*DAMAGE, tarfile.TarError) as error:
-                raise InputError(f"the archive is damaged or cut short ({error})") from None
+        with naming(file.name), damaged("archive", tarfile.TarError):
+            files = _Unpacker(Path(folder), file.path.stat().st_size).unpack(file, 0)
             if not files:
                 raise InputError("the archive holds no files")
         yield files if len(files) > 1 else [replace(files[0], name=file.name)]

@@ -89,12 +89,14 @@ def read_parts(file: File, wanted: Wanted, answers: Answers) -> Iterator[Table]:
 
 
 def _reader(file: File, wanted: Wanted, answers: Answers) -> tuple[str, Iterator[Rows]]:
-    if file.kind != "text":
-        from tewa.core.tables import binary
+    if file.kind == "xlsx":
+        from tewa.core.tables.workbook import read_workbook
 
-        if file.kind == "xlsx":
-            return "xlsx", binary.read_workbook(file, wanted, answers.get("sheet"))
-        return "parquet", binary.read_parquet(file)
+        return "xlsx", read_workbook(file, wanted, answers.get("sheet"))
+    if file.kind == "parquet":
+        from tewa.core.tables.parquet import read_parquet
+
+        return "parquet", read_parquet(file)
     head = file.head()
     if is_json_lines(head):
         return "jsonl", read_json_lines(file)

@@ -1,79 +1,27 @@
-"""Parquet files and xlsx workbooks."""
+"""xlsx workbooks: the one sheet that holds the wanted table."""
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 
+import fastexcel
 import numpy as np
 import polars as pl
 
 from tewa.core import limits
 from tewa.core.errors import InputError
-from tewa.core.tables.archives import check_unpacked
+from tewa.core.tables.archives import damaged
 from tewa.core.tables.files import File
-from tewa.core.tables.header import SAMPLE_ROWS, Wanted, distinct_names, find_header, recognised
+from tewa.core.tables.header import SAMPLE_ROWS, Wanted, find_header, recognised
 from tewa.core.tables.questions import NeedsInput, Question
 from tewa.core.tables.table import Rows
 
-PARQUET_BATCH = 500_000
 # A sheet is loaded as a full rectangle, at about this cost for each cell, empty or not.
 SHEET_CELL_BYTES = 8
 
 
-@contextmanager
-def _damaged(kind: str, *errors: type[BaseException]) -> Iterator[None]:
-    errors += (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
-    try:
-        yield
-    except InputError:
-        raise
-    except errors as error:
-        cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"the {kind} is damaged or cut short ({cause})") from None
-
-
-def read_parquet(file: File) -> Iterator[Rows]:
-    with _damaged("Parquet file"):
-        scan = pl.scan_parquet(file.path.absolute(), glob=False, hive_partitioning=False)
-        scan = scan.unnest(pl.selectors.struct(), separator=".")
-        schema = scan.collect_schema()
-        height = scan.select(pl.len()).collect().item()
-        limits.check_table(height, len(schema))
-        plain = [at for at, dtype in enumerate(schema.dtypes()) if _is_plain(dtype)]
-        if not plain:
-            raise InputError("the Parquet file has no column of numbers or text")
-        size = 0
-        for start in range(0, height or 1, PARQUET_BATCH):
-            frame = scan.select(pl.nth(plain)).slice(start, PARQUET_BATCH).collect()
-            frame.columns = distinct_names(frame.columns)
-            frame = frame.with_columns(map(_as_text, frame.select(pl.selectors.binary())))
-            # Repeated numbers rightly pack to nothing, and the limit on cells bounds them.
-            text = [column for column in frame if column.dtype == pl.String]
-            size += sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in text)
-            check_unpacked(size, file.path.stat().st_size + height * len(schema))
-            yield Rows(frame, np.arange(start + 1, start + 1 + frame.height), [])
-            file.progress((start + frame.height) / (height or 1))
-
-
-def _is_plain(dtype: pl.DataType) -> bool:
-    return not (dtype.is_nested() or dtype == pl.Object)
-
-
-def _as_text(column: pl.Series) -> pl.Series:
-    """Impala, Hive and others store text as bare bytes. Bytes that are no text are left blank."""
-    try:
-        return column.cast(pl.String)
-    except pl.exceptions.PolarsError:
-        return column.clear(len(column)).cast(pl.String)
-
-
 def read_workbook(file: File, wanted: Wanted, sheet: str | None) -> Iterator[Rows]:
-    import fastexcel
-
-    faults = (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, ValueError)
-    with _damaged("workbook", *faults, RuntimeError):
+    with damaged("workbook", fastexcel.FastExcelError, RuntimeError):
         _check_extent(file)
         book = fastexcel.read_excel(file.path.read_bytes())
         if sheet is not None and sheet not in book.sheet_names:
