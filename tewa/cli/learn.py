@@ -1,11 +1,10 @@
 """`tewa learn`: a rule list from a labelled table."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tewa.cli.output import check_destination, printable
+from tewa.cli.output import check_destination, printable, warn
 from tewa.cli.track_options import add_answer_options, answers_from
 from tewa.core.engines.rules import RulesDocument
 from tewa.core.learning.columns import survey
@@ -66,5 +65,5 @@ def _read(arguments: Namespace) -> Dataset:
     )
     data, notices = dataset_of(table, survey(table), choice)
     for notice in notices:
-        print(printable(notice), file=sys.stderr)
+        warn(notice)
     return data

@@ -1,5 +1,6 @@
 """Care that every command takes with what it writes."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,3 +15,7 @@ def check_destination(out: Path, inputs: Iterable[Path]) -> None:
 def printable(text: str) -> str:
     """A name in a file must not move the cursor or start a line."""
     return text if text.isprintable() else repr(text)[1:-1]
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)

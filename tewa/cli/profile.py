@@ -1,10 +1,9 @@
 """`tewa profile`: a Doddington profile of each subject in a file of match scores."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tewa.cli.output import check_destination, printable
+from tewa.cli.output import check_destination, warn
 from tewa.cli.track_options import add_answer_options, answers_from
 from tewa.core.biometrics.detectors import DETECTORS
 from tewa.core.biometrics.profile import profile
@@ -46,4 +45,4 @@ def run(arguments: Namespace) -> None:
         p = "" if test["p"] is None else f" (Kruskal-Wallis p = {test['p']:.2g})"
         print(f"{test['scores']}: {test['verdict']}{p}")
     for notice in found.notices:
-        print(printable(notice), file=sys.stderr)
+        warn(notice)

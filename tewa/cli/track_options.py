@@ -1,12 +1,11 @@
 """The options of every command that reads users' tables or track files."""
 
 import json
-import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
-from tewa.cli.output import printable
+from tewa.cli.output import warn
 from tewa.core.errors import InputError
 from tewa.core.tables.files import naming
 from tewa.core.tables.questions import Option, flag
@@ -84,9 +83,8 @@ def print_notices(imported: Imported) -> None:
             counts = ", ".join(
                 f"{n:,} {why.replace('_', ' ')}" for why, n in file.set_aside.items()
             )
-            print(
-                f"{printable(file.name)}: of {file.rows:,} rows, set aside {counts}",
-                file=sys.stderr,
-            )
+            warn(f"{file.name}: of {file.rows:,} rows, set aside {counts}")
+        if file.altitudes_blanked:
+            warn(f"{file.name}: {file.altitudes_blanked:,} impossible altitudes count as unknown")
     for notice in imported.notices:
-        print(printable(notice), file=sys.stderr)
+        warn(notice)

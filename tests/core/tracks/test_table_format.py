@@ -80,6 +80,30 @@ def test_flightradar24_says_on_the_ground_with_altitude_zero(imported):
     ]
 
 
+def test_a_late_callsign_changes_only_the_name_of_earlier_reports(imported):
+    whole = SAME_FLIGHT["Flightradar24"]
+    early, late = (imported(t).tracks.reports.head(1) for t in (whole.rsplit("\n", 2)[0], whole))
+    assert (early["track"][0], late["track"][0]) == ("log", "007")
+    assert early.drop("track").rows() == late.drop("track").rows()
+
+
+@pytest.mark.parametrize("header", ["altitude_m", "alt (ft)", "flight level"])
+@pytest.mark.parametrize("marker", ["-999", "-999.9", "-9999", "-8888", "99999"])
+def test_a_marker_for_a_missing_altitude_is_unknown_in_any_unit(imported, header, marker):
+    rows = "".join(f"{t},{t * 200},0,{marker}\n" for t in range(5))
+    result = imported(f"time,x_m,y_m,{header}\n{rows}")
+    assert result.tracks.reports["altitude_m"].to_list() == [None] * 5
+    assert result.notices or result.files[0].altitudes_blanked == 5
+
+
+def test_flight_below_sea_level_is_real_and_a_marker_for_a_rate_is_not(imported):
+    text = (
+        "time,x_m,y_m,alt_ft,speed_kt,climb_fpm\n0,0,0,-1200,9999,-999\n10,900,0,-1200,9999,-999\n"
+    )
+    reports = imported(text).tracks.reports
+    assert reports["altitude_m", "speed_mps", "climb_mps"].row(1) == approx((-365.76, 90, 0))
+
+
 def test_cues_in_any_spelling_and_other_columns(imported):
     result = imported(
         "time,x_m,y_m,Type,Identity,Fire-control radar,Armament,Raid size,Truth,rcs,note\n"

@@ -1,6 +1,7 @@
 """Asset tables. An asset that is lost would go undefended, so any bad row refuses the table."""
 
 from collections.abc import Mapping as AnyMapping
+from math import inf
 from pathlib import Path
 
 import polars as pl
@@ -33,11 +34,7 @@ ASSET_WORDS = Vocabulary(
 HINTS = {"priority": "priorit", "radius": "radius", "altitude": "altitude"}
 LENGTHS = ("x", "y", "altitude", "radius")
 RANGES = {
-    "priority": (
-        0,
-        1,
-        "a priority from 0 to 1, where 1 matters most",
-    ),
+    "priority": (0, 1, "a priority from 0 to 1, where 1 matters most"),
     "radius_m": (0, 2e6, "a radius from 0 to 2,000 km"),
     "altitude_m": (-500, 1e5, "an altitude from -500 m to 100 km"),
 }
@@ -119,8 +116,9 @@ def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Serie
         if unit is None and (parsed.values != 0).any():
             cause = f"it names no unit; head it {target} for metres, or such as '{column} (ft)'"
             raise table.error(cause, column=column)
+        parsed = values.within(parsed, -inf, inf, quantity)
         parsed = Parsed(parsed.values * size_of(quantity, unit or "m"), parsed.bad)
-    table.strict(column, parsed, "a number")
+    table.strict(column, parsed, "a possible value")
     low, high, wanted = RANGES.get(target, (-1e8, 1e8, "within 100,000 km of the origin"))
     return table.strict(column, values.within(parsed, low, high), wanted)
 

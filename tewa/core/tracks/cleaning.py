@@ -34,6 +34,8 @@ HOVERS_BELOW_MPS = 60.0
 BRAKING_MPS2, BRAKING_S = 3.0, 15.0
 LONGEST_REPEAT_S = 330.0
 FIRST_CLIMB_SHARE = 1 / 3
+# Below the lowest land, even by a barometer on a day of high pressure.
+LOWEST_M = -700.0
 
 
 @dataclass
@@ -170,7 +172,7 @@ class _Piece:
         """Altitudes without their spikes, and climb rates; only what has changed."""
         altitude, climb = self._numbers("altitude_m"), self._numbers("climb_mps")
         found = {}
-        known = ~np.isnan(altitude)
+        known = altitude > LOWEST_M
         time = self._numbers("time")[known]
         starts = _changes(self.tracks[known])
         starts[1:] |= np.diff(time) > self.gap_s
@@ -184,10 +186,9 @@ class _Piece:
         guide = 1 + flown / (time[second] - time[second - 1]) * FIRST_CLIMB_SHARE
         reported[second] = np.maximum(reported[second], guide)
         spikes, restarts = find_outliers(time, [altitude[known]], reported, starts, VERTICAL)
-        if spikes.any():
-            blanked = rows[spikes]
-            altitude = found["altitude_m"] = altitude.copy()
-            altitude[blanked], known[blanked] = np.nan, False
+        known[rows[spikes]] = False
+        if (blanked := ~(known | np.isnan(altitude))).any():
+            altitude = found["altitude_m"] = np.where(blanked, np.nan, altitude)
             self.blanked = self.rows[blanked]
         if (missing := np.isnan(climb)).any():
             derived = np.zeros(len(climb))

@@ -26,6 +26,20 @@ WANTED = {
     "speed": "a speed of 0 or more",
     "course": "a course in degrees",
 }
+# What loggers write for "missing", in any unit. Where one is real, little is lost: the report stays.
+_MARKERS = (
+    -999.0,
+    -999.9,
+    -999.99,
+    -999.25,
+    -9999.0,
+    -9999.9,
+    -99999.0,
+    -32768.0,
+    99999.0,
+    999999.0,
+)
+MARKERS = {"altitude": _MARKERS, "climb": (*_MARKERS, 9999.0), "speed": (*_MARKERS, 9999.0)}
 
 
 def quantity(table: Table, column: str, kind: str, unit: str | None) -> tuple[Parsed, str | None]:
@@ -45,13 +59,18 @@ def quantity(table: Table, column: str, kind: str, unit: str | None) -> tuple[Pa
     return Parsed(values, _any(parsed.bad & values.is_null())), unit
 
 
-def within(parsed: Parsed, low: float, high: float) -> Parsed:
-    """Values outside the range become bad ones."""
+def within(parsed: Parsed, low: float, high: float, kind: str = "") -> Parsed:
+    """Values outside the range, and markers for a missing value of this kind, become bad ones."""
     values, bad = parsed
     least, most = cast("tuple[float | None, float]", (values.min(), values.max()))
-    if least is None or low <= least <= most <= high:
+    if least is None:
         return parsed
-    wild = ~values.is_between(low, high).fill_null(True)
+    markers = [marker for marker in MARKERS.get(kind, ()) if least <= marker <= most]
+    if not markers and low <= least <= most <= high:
+        return parsed
+    wild = (~values.is_between(low, high) | values.is_in(markers)).fill_null(False)
+    if not wild.any():
+        return parsed
     return Parsed(values.set(wild, None), wild if bad is None else bad | wild)
 
 

@@ -156,7 +156,7 @@ class _Reader:
             self.mapping.units[name] = unit
         if name == "altitude" and bad is not None:
             bad = bad & ~table.raw_text(column).str.contains(GROUND).fill_null(False)
-        within = values.within(Parsed(numbers), *RANGES.get(name, (-1e9, 1e9)))
+        within = values.within(Parsed(numbers), *RANGES.get(name, (-1e9, 1e9)), kind)
         if within.bad is not None:
             cause = f"is not {values.WANTED.get(name, 'a possible value')}"
             self._notice(table, name, within.bad, cause)
