@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
+from polars.testing import assert_frame_equal
 
 from benchmarks.harness import Ratio, kept, medians, peak_megabytes
 from benchmarks.inputs import demo_files, exercise_files
@@ -20,10 +21,7 @@ def run() -> Iterable[Ratio]:
     yield _ratio("1,000,000 reports, CSV with ISO times and no velocity", dated, 1_000_000)
     demo = demo_files()[0]
     yield _ratio("the demo, CSV", demo, pl.read_csv(demo).height)
-    # A line as one cell is the least that polars can do with a file that is not a table.
-    lines = {"has_header": False, "separator": "\x1f", "quote_char": None}
-    acmi = kept("exercise.acmi", lambda path: _write_acmi(table, path))
-    yield _ratio("1,000,000 reports, ACMI", acmi, 1_000_000, **lines)
+    yield from _acmi(kept("sortie.acmi", lambda path: _write_acmi(table, path)))
     sbs = kept("exercise.sbs", lambda path: _write_sbs(table, path))
     yield _ratio("1,000,000 lines, SBS", sbs, 1_000_000, has_header=False, infer_schema=False)
     bare = [sys.executable, "-c", "import sys, polars; polars.read_csv(sys.argv[1])", table]
@@ -37,6 +35,36 @@ def _ratio(work: str, path: Path, rows: int, at_most: float | None = None, **opt
     assert file.reports + file.set_aside.get("merged", 0) > 0.99 * rows, file.set_aside
     ours, peer = medians(lambda: read_tracks(path), lambda: pl.read_csv(path, **options))
     return Ratio(f"Read and clean {work}", "polars.read_csv", ours, peer, at_most=at_most)
+
+
+def _acmi(path: Path) -> Iterable[Ratio]:
+    """ACMI is no table, so it has two yardsticks: a bare parse, and ourselves on the same rows."""
+    table = kept("sortie.csv", lambda out: _bare_acmi(path).write_csv(out))
+    reports = [read_tracks(each).tracks.reports[:, :8] for each in (path, table)]
+    assert_frame_equal(*reports)
+    assert reports[0].height > 990_000
+    ours, bare, as_table = medians(
+        lambda: read_tracks(path), lambda: _bare_acmi(path), lambda: read_tracks(table)
+    )
+    work = "Read and clean 1,000,000 reports, ACMI"
+    yield Ratio(work, "polars, taking out only times, ids and positions", ours, bare)
+    yield Ratio(work, "reading and cleaning the same reports from CSV", ours, as_table)
+
+
+def _bare_acmi(path: Path) -> pl.DataFrame:
+    """Fit for this one file: it checks nothing, and knows no types, removals or omitted values."""
+    schema = {"track": pl.String} | dict.fromkeys(["lon", "lat", "altitude_m"], pl.Float64)
+    lines = pl.read_csv(
+        path.read_bytes().replace(b",T=", b"|"),
+        has_header=False,
+        separator="|",
+        schema=schema,
+        missing_columns="insert",
+        truncate_ragged_lines=True,
+    )
+    track = pl.col("track")
+    stamp = pl.when(track.str.starts_with("#")).then(track.str.slice(1)).cast(pl.Float64)
+    return lines.with_columns(time=stamp.forward_fill() + START_S).drop_nulls("lon")
 
 
 def _moment() -> pl.Expr:
@@ -55,13 +83,15 @@ def _numbered(table: Path) -> pl.DataFrame:
 
 
 def _write_acmi(table: Path, path: Path) -> None:
+    """With roll, pitch and yaw and no velocity, as simulators write it."""
     second = pl.col("time").floor()
     first = pl.col("track").is_first_distinct()
     lines = _numbered(table).select(
         pl.concat_str(
             pl.when(second.ne_missing(second.shift())).then(pl.format("#{}\n", second)),
             pl.format("{},T={}|{}|", "track", "lon", "lat"),
-            pl.col("altitude_m"),
+            pl.col("altitude_m").fill_null(0),
+            pl.format("|0|0|{}", pl.col("course_deg").fill_null(0)),
             pl.when(first).then(pl.lit(",Type=Air+FixedWing,Name=Jet,Coalition=Allies")),
             ignore_nulls=True,
         )

@@ -74,7 +74,7 @@ def test_a_year_of_two_digits_may_come_first():
 
 
 def test_a_typed_date_is_refused_where_a_file_would_be_asked_about():
-    with pytest.raises(InputError, match="could be several dates; write it as 2024-05-01$"):
+    with pytest.raises(InputError, match=r"could be several dates; write it as 2024-05-01$"):
         parse_moment("01/02/2024 10:00")
 
 

@@ -26,19 +26,9 @@ WANTED = {
     "speed": "a speed of 0 or more",
     "course": "a course in degrees",
 }
-# What loggers write for "missing", in any unit. Where one is real, little is lost: the report stays.
-_MARKERS = (
-    -999.0,
-    -999.9,
-    -999.99,
-    -999.25,
-    -9999.0,
-    -9999.9,
-    -99999.0,
-    -32768.0,
-    99999.0,
-    999999.0,
-)
+# What loggers write for "missing", in any unit. Where one is real, the report still stays.
+_MARKERS = (-999.0, -999.25, -999.9, -999.99, -9999.0, -9999.9, -32768.0, -99999.0)
+_MARKERS += (99999.0, 999999.0)
 MARKERS = {"altitude": _MARKERS, "climb": (*_MARKERS, 9999.0), "speed": (*_MARKERS, 9999.0)}
 
 
