@@ -6,6 +6,7 @@ import pytest
 from tests.reference import reference
 from tewa.core import engines
 from tewa.core.analysis.quality import judge, top_changes_per_minute, warning_times
+from tewa.core.analysis.ranking import ranked
 from tewa.core.analysis.threats import Threats
 from tewa.core.scoring import score
 from tewa.core.tracks.base import Asset, Tracks
@@ -96,7 +97,7 @@ def test_in_the_demo_the_fighter_rises_twice_and_ends_with_the_bomber_above_the_
     assert turned > before + 0.03
     # More than it gained by merely closing, in as long a time.
     assert fast - cruising > 2 * (cruising - turned) + 0.03
-    last = threats.listing(slug, threats.time.max())
+    last = ranked(threats.standings(slug, threats.bounds[1:] - 1))
     assert set(last["track"][:2]) == {"Fighter", "Bomber"}
     assert last["threat"][1] > last["threat"][2] + 0.2
 

@@ -67,7 +67,7 @@ async function show(track, time) {
   const { label } = shown.curves[0];
   const link = document.getElementById("open-track");
   link.href = withParameters(link.href, { track, t: time });
-  document.getElementById("shown-track").textContent = label ? `${track} (${label})` : track;
+  document.getElementById("shown-track").textContent = label && label !== track ? `${label} (${track})` : track;
   for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.track === track);
   await drawOverlay();
 }

@@ -7,6 +7,7 @@ from sklearn import metrics
 from tests.core.analysis.made_up import target, threats_of
 from tewa.core.analysis.measures import Estimate
 from tewa.core.analysis.quality import curves, judge, top_changes_per_minute, warning_times
+from tewa.core.analysis.ranking import ranked
 from tewa.core.errors import InputError
 
 
@@ -84,7 +85,9 @@ def test_changes_at_the_top_agree_with_reading_the_list_every_second(seed):
         pieces.append(target(f"T{number}", times, closest_s=2e9 + 1e6 * (number % 3), kb=values))
     threats = threats_of(*pieces, gap_s=20)
     seconds = np.arange(threats.time.min(), threats.time.max() + 0.1)
-    lists = [threats.listing("kb", second).drop_nulls("rank") for second in seconds]
-    tops = [each["track"][0] for each in lists if each.height]
+    ages = seconds[:, None] - threats.time
+    standing = (ages >= 0) & (ages <= 20) & (ages < threats.steps_s)
+    lists = [ranked(threats.standings("kb", np.flatnonzero(each))) for each in standing]
+    tops = [track for each in lists for track in each.filter(rank=1)["track"]]
     changes = sum(a != b for a, b in pairwise(tops))
     assert top_changes_per_minute(threats, "kb") == pytest.approx(changes / len(tops) * 60)

@@ -21,13 +21,15 @@ def test_an_explanation_gives_the_stored_value(world, slug):
         assert not is_held or found.held_since < found.time
 
 
-@pytest.mark.parametrize("climate", ["tense", "hostile"])
-def test_what_if_is_what_evaluating_again_would_give(world, by_hand, climate):
-    lens, cues = Lens(world.results, "standard"), {"identity": "hostile", "jamming": None}
+@pytest.mark.parametrize(
+    ("climate", "identity"), [("tense", "hostile"), ("hostile", "hostile"), ("calm", "neutral")]
+)
+def test_what_if_is_what_evaluating_again_would_give(world, by_hand, climate, identity):
+    lens, cues = Lens(world.results, "standard"), {"identity": identity, "jamming": None}
     for row, track in lens.listing(250).select("row", "track").rows()[::4]:
         mine = pl.col("track") == track
         changed = world.reports.with_columns(
-            identity=pl.when(mine).then(pl.lit("hostile")), jamming=pl.when(~mine).then("jamming")
+            identity=pl.when(mine).then(pl.lit(identity)), jamming=pl.when(~mine).then("jamming")
         )
         columns = world.scored(replace(world.tracks, reports=changed), climate)
         (expected,) = [e for e in by_hand("standard", 250, columns=columns) if e[1] == track]

@@ -12,10 +12,10 @@ from tewa.core.scoring import split
 
 def test_reports_and_scores_come_back_as_they_went_in(world):
     assert len(world.paths) == 3
-    pieces = list(world.results.pieces())
-    assert_frame_equal(pl.concat(piece.reports for piece in pieces), world.reports)
+    results, slices = world.results, world.results.slices()
+    assert_frame_equal(pl.concat(map(results.reports, slices)), world.reports)
     for name in set(world.columns) - {"distance_m"}:
-        stored = np.hstack([piece.columns[name] for piece in pieces])
+        stored = np.hstack([results.scores(name, rows) for rows in slices])
         np.testing.assert_array_equal(stored, world.columns[name].astype(np.float32))
 
 

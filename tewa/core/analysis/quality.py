@@ -12,8 +12,8 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from tewa.core.analysis.measures import IN_TIME_S, Curve, Curves, Estimate, Quality
-from tewa.core.analysis.ranking import ranked
-from tewa.core.analysis.threats import ROUNDING_S, Threats
+from tewa.core.analysis.ranking import ROUNDING_S, ranked
+from tewa.core.analysis.threats import Threats
 from tewa.core.arrays import Floats, Ints, known
 from tewa.core.errors import InputError
 from tewa.core.levels import are_high

@@ -10,13 +10,21 @@ from tewa.core.features.reports import ReportFeatures
 from tewa.core.scoring import Scored
 from tewa.core.tracks.base import Asset, Tracks
 
+# A Unix time holds about this much, so the start plus 0.2 s may miss a report at 0.2 s.
+ROUNDING_S = 1e-6
+
 
 def most_threatened(threat: Floats, tbh_s: Floats, assets: Sequence[Asset]) -> Ints:
     """For each column of (assets, targets), the asset with which the target stands in the list."""
-    priority = np.broadcast_to([[asset.priority] for asset in assets], threat.shape)
-    # NaN sorts last, so a score beats none, and a known time an unknown one.
-    best: Ints = np.lexsort((tbh_s, -priority, -threat.astype(np.float32)), axis=0)[0]
-    return best
+    priority = np.array([[asset.priority] for asset in assets], np.float32)
+    tied = np.ones(threat.shape, bool)
+    for key in (-threat.astype(np.float32), -priority, tbh_s):
+        among = np.where(tied, key, np.nan)
+        # fmin passes over NaN, so a score beats none, and a known time an unknown one.
+        least = np.fmin.reduce(among, axis=0)
+        tied &= (among == least) | np.isnan(least)
+    first: Ints = tied.argmax(axis=0)
+    return first
 
 
 def ranked(targets: pl.DataFrame) -> pl.DataFrame:

@@ -8,15 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tewa.core.analysis.ranking import most_threatened, peak_rows, ranked
+from tewa.core.analysis.ranking import most_threatened
 from tewa.core.arrays import Floats, Ints
 from tewa.core.errors import InputError
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.scoring import Scored
 from tewa.core.tracks.base import DEFAULT_GAP_S, Asset, Tracks
-
-# A Unix time holds about this much, so the start plus 0.2 s may miss a report at 0.2 s.
-ROUNDING_S = 1e-6
 
 
 @dataclass(frozen=True)
@@ -65,9 +62,6 @@ class Threats:
     def peaks(self, name: str) -> Floats:
         return np.fmax.reduceat(self.values(name), self.bounds[:-1]).astype(np.float64)
 
-    def targets_of(self, rows: Ints) -> Ints:
-        return np.searchsorted(self.bounds, rows, "right") - 1
-
     def groups(self) -> dict[str, Ints]:
         """The targets whose truth is 1, is 0, and is not given."""
         truth = self.targets["truth"].to_numpy()
@@ -77,22 +71,10 @@ class Threats:
     def census(self) -> dict[str, int]:
         return {name: len(each) for name, each in self.groups().items()}
 
-    def rows_at(self, time: float) -> Ints:
-        """Each target's latest report, unless that is older than the gap."""
-        age = time + ROUNDING_S - self.time
-        near = np.flatnonzero((age >= 0) & (age <= self.gap_s + 2 * ROUNDING_S))
-        return near[age[near] < self.steps_s[near]]
-
     def standings(self, name: str, rows: Ints) -> pl.DataFrame:
         """Those rows, ready for `ranked`."""
-        track = self.targets["track"].gather(self.targets_of(rows))
-        return self.methods[name][rows].with_columns(track=track, time=self.time[rows])
-
-    def listing(self, name: str, at: float | None) -> pl.DataFrame:
-        """The ranked list at a time, or else with each target at its peak."""
-        threat = self.methods[name]["threat"].to_numpy()[np.newaxis]
-        rows = peak_rows(threat, self.bounds) if at is None else self.rows_at(at)
-        return ranked(self.standings(name, rows))
+        track = self.targets["track"].gather(np.searchsorted(self.bounds, rows, "right") - 1)
+        return self.methods[name][rows].with_columns(track=track)
 
 
 def _reduced(
@@ -110,7 +92,8 @@ def _reduced(
             "closest_s": time[_first_lowest(features.number("distance_m").min(axis=0), bounds)],
         }
     )
-    tbh_s, each = features.number("tbh_s"), np.arange(reports.height)
+    tbh_s = piece.columns["tbh_s"] if "tbh_s" in piece.columns else features.number("tbh_s")
+    each = np.arange(reports.height)
     priorities = np.array([asset.priority for asset in assets])
     methods = {}
     for name in names:

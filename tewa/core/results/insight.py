@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tewa.core.arrays import Ints
+from tewa.core.arrays import Floats, Ints
 from tewa.core.engines.base import Engine
 from tewa.core.engines.explain import Change, Explanation, changes, explain
 from tewa.core.engines.stabiliser import held_since
@@ -22,6 +22,8 @@ from tewa.core.results.writing import TBH
 from tewa.core.scoring import score
 from tewa.core.tracks.base import Tracks
 
+# Threats that are this close may tie in single precision.
+_TIE = 1e-6
 _TYPES = {"flag": pl.Boolean, "category": pl.String, "number": pl.Float64}
 
 
@@ -114,37 +116,46 @@ def suppose(
     lens: Lens, engine: Engine[Any], row: int, at: float, cues: Mapping[str, Value], climate: str
 ) -> Supposed:
     """Score and rank as if the target had had those cues, and all the climate, from the start."""
-    results = lens.results
+    results, rows = lens.results, np.array([row])
     listed = results.rows_at(at)
     threat, tbh_s = lens.scores(lens.slug, listed), lens.scores(TBH, listed)
     before = lens.standings(listed, threat, tbh_s)
 
-    affected = listed if climate != results.climate else np.array([row])
-    firsts = _remembered_from(lens, engine, affected)
-    ends = np.cumsum(affected - firsts + 1)
-    window = np.arange(ends[-1]) + np.repeat(affected + 1 - ends, affected - firsts + 1)
-    reports = results.reports(window)
-    is_target = pl.Series(results.tracks_of(window) == results.tracks_of(np.array([row])))
-    reports = reports.with_columns(
-        pl.when(is_target)
-        .then(pl.lit(value, _TYPES[FEATURES[name].kind]))
-        .otherwise(pl.col(name) if name in reports.columns else None)
-        .alias(name)
-        for name, value in cues.items()
+    own = results.reports(_windows(_remembered_from(lens, engine, rows), rows)).with_columns(
+        pl.lit(value, _TYPES[FEATURES[name].kind]).alias(name) for name, value in cues.items()
     )
-    tracks = Tracks(reports, results.dated, results.gap_s)
-    pieces = score(tracks, lens.assets, {lens.slug: engine}, climate=climate, threads=1)
-    scored = np.hstack([piece.columns[lens.slug] for piece in pieces])
-    threat[:, listed.searchsorted(affected)] = scored[:, ends - 1]
+    supposed = _scored(lens, engine, own, climate)[:, -1]
+    if climate != results.climate:
+        # Only the others' side of the target counts, and an old report cannot hold one that high.
+        above = float(np.fmax.reduce(supposed, initial=0))
+        firsts = _remembered_from(lens, engine, listed, above)
+        others = _scored(lens, engine, results.reports(_windows(firsts, listed)), climate)
+        threat[:] = others[:, np.cumsum(listed - firsts + 1) - 1]
+    threat[:, listed.searchsorted(row)] = supposed
     after = lens.standings(listed, threat, tbh_s)
 
     was, now = (each.filter(pl.col("row") == row) for each in (before, after))
-    features = ReportFeatures(reports.filter(is_target).tail(1), results.assets, climate)
+    features = ReportFeatures(own.tail(1), results.assets, climate)
     explanation = explain(engine, features.case(now["asset"][0], 0, engine.inputs))
     return Supposed(entries(lens, was)[0], entries(lens, now)[0], len(listed), explanation)
 
 
-def _remembered_from(lens: Lens, engine: Engine[Any], rows: Ints) -> Ints:
-    """For each row, the first report that can still bear on its value."""
+def _remembered_from(lens: Lens, engine: Engine[Any], rows: Ints, above: float = 0) -> Ints:
+    """For each row, the first report that can still hold its value at `above` or more."""
     stabiliser = engine.document.stabiliser
-    return lens.results.earlier(rows, stabiliser.release_s) if stabiliser else rows
+    if stabiliser is None:
+        return rows
+    return lens.results.earlier(rows, stabiliser.release_s * (1 + _TIE - above))
+
+
+def _windows(firsts: Ints, lasts: Ints) -> Ints:
+    """All rows from each first to its last."""
+    ends = np.cumsum(lasts - firsts + 1)
+    rows: Ints = np.arange(ends[-1]) + np.repeat(lasts + 1 - ends, lasts - firsts + 1)
+    return rows
+
+
+def _scored(lens: Lens, engine: Engine[Any], reports: pl.DataFrame, climate: str) -> Floats:
+    tracks = Tracks(reports, lens.results.dated, lens.results.gap_s)
+    pieces = score(tracks, lens.assets, {lens.slug: engine}, climate=climate)
+    return np.hstack([piece.columns[lens.slug] for piece in pieces])

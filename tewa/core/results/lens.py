@@ -1,12 +1,11 @@
 """The scores of one knowledge base, against all assets or one, as ranked lists."""
 
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 
 from tewa.core.analysis.ranking import most_threatened, peak_rows, ranked
 from tewa.core.arrays import Ints
+from tewa.core.cached import cached
 from tewa.core.results.container import Array
 from tewa.core.results.store import Results
 from tewa.core.results.writing import TBH
@@ -31,6 +30,9 @@ class Lens:
         by_asset = np.ascontiguousarray(self.scores(name or self.slug, rows))
         highest: Array = np.fmax.reduce(by_asset, axis=0)
         return highest
+
+    def all_highest(self) -> Array:
+        return np.concatenate([self.highest(rows) for rows in self.results.slices()])
 
     def threatened(self, rows: Ints) -> Ints:
         """For each row, the asset with which it stands in the list."""
@@ -67,18 +69,13 @@ class Lens:
         rows = self.results.rows_at(at, np.array([number]))
         return int(rows[0]) if len(rows) else None
 
-    @cached_property
+    @cached
     def _peak_rows(self) -> Ints:
         results = self.results
-        if len(self.assets) == len(results.assets):
+        if len(self.assets) == len(results.assets) and self.slug in results.slugs:
             return results.peak_rows(self.slug)
-        found = []
-        for rows in results.slices():
-            first, stop = results.starts.searchsorted([rows.start, rows.stop])
-            bounds = results.starts[first : stop + 1] - rows.start
-            found.append(peak_rows(self.scores(self.slug, rows), bounds) + rows.start)
-        return np.concatenate(found)
+        return peak_rows(self.all_highest()[np.newaxis], results.starts)
 
-    @cached_property
+    @cached
     def _by_peak(self) -> pl.DataFrame:
         return self.rank(self._peak_rows)

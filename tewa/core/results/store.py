@@ -1,6 +1,6 @@
 """An evaluation's score files, read as one table. `writing` describes what each holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -9,15 +9,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from tewa.core.analysis.ranking import ROUNDING_S
 from tewa.core.arrays import Floats, Ints
 from tewa.core.errors import InputError
 from tewa.core.results.container import Array, open_arrays
-from tewa.core.scoring import Scored
 from tewa.core.tracks.base import Asset, Tracks
 
 _PIECE_CELLS = 1_000_000
-# A Unix time holds about this much, so the start plus 0.2 s may miss a report at 0.2 s.
-_ROUNDING_S = 1e-6
 
 
 class Results:
@@ -87,7 +85,7 @@ class Results:
 
     def latest(self, tracks: Ints, times: Floats | float) -> Ints:
         """Each track's last row up to its time; one before its first row if there is none yet."""
-        keys = tracks + 1j * np.asarray(times + _ROUNDING_S)
+        keys = tracks + 1j * np.asarray(times + ROUNDING_S)
         rows = np.empty(len(tracks), np.intp)
         for index, chosen in _by_part(tracks, self._first_tracks):
             local = keys[chosen] - self._first_tracks[index]
@@ -97,8 +95,8 @@ class Results:
 
     def rows_at(self, time: float, tracks: Ints | None = None) -> Ints:
         """Each target's latest report, unless that is older than the gap."""
-        oldest = time - self.gap_s - _ROUNDING_S
-        seen = (self._first_times <= time + _ROUNDING_S) & (self._last_times >= oldest)
+        oldest = time - self.gap_s - ROUNDING_S
+        seen = (self._first_times <= time + ROUNDING_S) & (self._last_times >= oldest)
         rows = self.latest(np.flatnonzero(seen) if tracks is None else tracks[seen[tracks]], time)
         return rows[self.times(rows) >= oldest]
 
@@ -135,15 +133,6 @@ class Results:
         columns = {"track": self.tracks[self.tracks_of(numbers)], "time": self.times(rows)}
         columns |= {name: self._column(name, split) for name in names}
         return pl.DataFrame([_series(name, values) for name, values in columns.items()])
-
-    def pieces(self, names: Sequence[str] | None = None) -> Iterator[Scored]:
-        """The scores as `score` gave them, a piece of whole tracks at a time."""
-        for rows in self.slices():
-            columns = {
-                name: np.ascontiguousarray(self.scores(name, rows), np.float64)
-                for name in (self.score_names if names is None else names)
-            }
-            yield Scored(self.reports(rows), columns)
 
     def slices(self) -> list[slice]:
         """All rows, as stretches of whole tracks that are small enough to work on at once."""

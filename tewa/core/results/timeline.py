@@ -28,7 +28,7 @@ class Event:
 def timeline(lens: Lens) -> pl.DataFrame:
     """`time`, `kind` (its place in `KINDS`), `track` (its number) and `row`."""
     results = lens.results
-    threat = np.concatenate([lens.highest(rows) for rows in results.slices()])
+    threat = lens.all_highest()
     times = np.concatenate([results.times(rows) for rows in results.slices()])
 
     def order(rows: Ints) -> Ints:

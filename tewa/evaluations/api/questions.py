@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
-import polars as pl
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,21 +17,13 @@ from tewa.core.results.timeline import KINDS, Event, described_events
 from tewa.core.tracks.annotations import parse_value
 from tewa.evaluations.api import queries
 from tewa.evaluations.api.base import ScoresView, schema_of
+from tewa.evaluations.api.paging import PAGING, Page, Slices
 from tewa.evaluations.reading import opened
-from tewa.site.pagination import Pages
 
 # Reasons are worked out row by row, so a detailed page is kept short.
 MAX_DETAILED = 500
 MARKS = 250
 F = TypeVar("F", bound=Callable[..., Any])
-_PAGING = [OpenApiParameter("page", int), OpenApiParameter("page_size", int)]
-
-
-@dataclass(frozen=True)
-class Page:
-    count: int
-    next: str | None
-    previous: str | None
 
 
 @dataclass(frozen=True)
@@ -60,23 +51,6 @@ class Changed:
     change: insight.Moved | None
 
 
-class FramePages(Pages):
-    """Pages through a polars frame. `around` is a row whose page is the default."""
-
-    def __init__(self, around: int = 0) -> None:
-        self._around = around
-
-    def get_page_number(self, request: Request, paginator: Any) -> Any:
-        if self.page_query_param in request.query_params:
-            return super().get_page_number(request, paginator)
-        return min(self._around // paginator.per_page + 1, paginator.num_pages)
-
-    def cut(self, frame: pl.DataFrame, request: Request) -> tuple[pl.DataFrame, dict[str, Any]]:
-        rows: Any = self.paginate_queryset(range(frame.height), request)
-        links = {"next": self.get_next_link(), "previous": self.get_previous_link()}
-        return frame.slice(rows[0] if rows else 0, len(rows)), {"count": frame.height, **links}
-
-
 def _documented(query: Any, answer: type, *more: OpenApiParameter) -> Callable[[F], F]:
     return extend_schema(parameters=[query, *more], responses={200: schema_of(answer)})
 
@@ -84,13 +58,14 @@ def _documented(query: Any, answer: type, *more: OpenApiParameter) -> Callable[[
 class Ranking(ScoresView):
     query = queries.Ranked
 
-    @_documented(query, RankingPage, *_PAGING)
+    @_documented(query, RankingPage, *PAGING)
     def get(self, request: Request, pk: int) -> Response:
         """The ranked list at a time, or by peak. Targets with no score come first."""
-        listing, pages = self.listing(), FramePages()
+        listing, pages = self.listing(), Slices()
         if self.asked["detail"]:
             pages.max_page_size = MAX_DETAILED
-        rows, page = pages.cut(listing, request)
+        places, page = pages.cut(listing.height, request)
+        rows = listing[places]
         found = (
             described(self.lens, self.engine, rows)
             if self.asked["detail"]
@@ -178,7 +153,7 @@ class WhatIf(ScoresView):
 class Events(ScoresView):
     query = queries.Happenings
 
-    @_documented(query, EventPage, *_PAGING)
+    @_documented(query, EventPage, *PAGING)
     def get(self, request: Request, pk: int) -> Response:
         """Each crossing into or out of the high level, and each change at the top of the list."""
         events, around = opened(self.evaluation).timeline(self.lens), self.time("around")
@@ -187,15 +162,15 @@ class Events(ScoresView):
         if "track" in self.asked:
             events = events.filter(track=self.lens.results.track_number(self.asked["track"]))
         times = events["time"].to_numpy()
-        pages = FramePages(
+        pages = Slices(
             0 if around is None else max(int(times.searchsorted(around, "right")) - 1, 0)
         )
-        rows, page = pages.cut(events, request)
+        places, page = pages.cut(events.height, request)
         results = self.lens.results
         first_in_bin = np.unique(
             times.searchsorted(np.linspace(results.first, results.last, MARKS))
         )
         marks = times[first_in_bin[first_in_bin < len(times)]].tolist()
         assert pages.page is not None
-        found = described_events(self.lens, rows)
+        found = described_events(self.lens, events[places])
         return Response(EventPage(**page, page=pages.page.number, marks=marks, results=found))

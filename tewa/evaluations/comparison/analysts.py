@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from tewa.accounts.roles import Right, user_of
-from tewa.core.analysis.comparison import Agreement, agreement_with
 from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CUES, FEATURES
 from tewa.core.features.reports import ReportFeatures
+from tewa.core.results.comparison import Agreement, agreement_with
 from tewa.evaluations.comparison import services
 from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
 from tewa.evaluations.comparison.queries import asked
@@ -42,7 +42,7 @@ def rankings(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, "Recorded your ranking.")
             return redirect(f"{request.path}?{context['chosen']}")
     recorded = [
-        (each, agreement_with(query.selection.threats, each.tracks, each.time))
+        (each, agreement_with(query.selection.lenses, each.tracks, each.time))
         for each in AnalystRanking.objects.filter(data=query.evaluation.data)
     ]
     by_method = zip(*(agreement for _, agreement in recorded), strict=True)
@@ -97,8 +97,9 @@ def _nearest(evaluation: Evaluation, time: float) -> list[dict[str, Any]]:
         case = features.case(asset, row, [*_SHOWN, *CUES])
         cues = [_worded(name, case[name]) for name in CUES if case[name] is not None]
         facts = {name: None if case[name] == np.inf else case[name] for name in _SHOWN}
-        name = results.assets[asset].name
-        targets.append({"track": reports["track"][row], "asset": name, "cues": cues, **facts})
+        target = reports.row(row, named=True)
+        names = {"track": target["track"], "label": target.get("label")}
+        targets.append({**names, "asset": results.assets[asset].name, "cues": cues, **facts})
     return targets
 
 

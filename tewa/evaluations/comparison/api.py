@@ -6,32 +6,34 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from tewa.accounts.roles import Right, user_of
-from tewa.core.analysis.comparison import (
+from tewa.core.analysis.measures import Curves, Quality
+from tewa.core.errors import InputError
+from tewa.core.results.comparison import (
     Agreement,
     Difference,
+    Lenses,
     Ranks,
     agreement_with,
-    compare_threats,
+    agreements,
+    differences,
+    side_by_side,
 )
-from tewa.core.analysis.measures import Curves, Quality
+from tewa.core.results.judging import judgement
 from tewa.evaluations.api.base import DataclassRenderer, schema_of
+from tewa.evaluations.api.paging import PAGING, Page, Slices
 from tewa.evaluations.api.queries import TIME
-from tewa.evaluations.api.questions import Page
 from tewa.evaluations.comparison import services
 from tewa.evaluations.comparison.methods import Method
 from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
 from tewa.evaluations.comparison.queries import Chosen, Compared, asked
 from tewa.evaluations.models import Evaluation
-from tewa.site.pagination import Pages
-
-_PAGING = [OpenApiParameter("page", int), OpenApiParameter("page_size", int)]
 
 
 @dataclass(frozen=True)
@@ -79,26 +81,26 @@ class NewRankingSerializer(serializers.Serializer[Any]):
     )
 
 
-def _paged(request: Request, rows: Any) -> tuple[tuple[int, str | None, str | None], list[Any]]:
-    pages = Pages()
-    shown: list[Any] = pages.paginate_queryset(rows, request) or []
-    assert pages.page is not None
-    return (pages.page.paginator.count, pages.get_next_link(), pages.get_previous_link()), shown
-
-
 class _Dataclasses(APIView):
     renderer_classes = [DataclassRenderer]
 
 
 class Compare(_Dataclasses):
-    @extend_schema(parameters=[Compared, *_PAGING], responses={200: schema_of(ComparisonPage)})
+    @extend_schema(parameters=[Compared, *PAGING], responses={200: schema_of(ComparisonPage)})
     def get(self, request: Request, pk: int) -> Response:
         """Ranks side by side, in the order of `methods`; how they agree, and where they differ."""
         query = asked(request, pk)
-        found = compare_threats(query.selection.threats, query.at, query.top)
-        links, ranks = _paged(request, found.targets)
-        methods = list(query.selection.methods)
-        return Response(ComparisonPage(*links, methods, found.agreement, found.differences, ranks))
+        selection, at = query.selection, query.at
+        places, links = Slices().cut(selection.count(at), request)
+        return Response(
+            ComparisonPage(
+                **links,
+                methods=list(selection.methods),
+                agreement=agreements(selection.lenses, at, query.top),
+                differences=selection.once(differences),
+                results=side_by_side(selection.lenses, at, places),
+            )
+        )
 
 
 class Judge(_Dataclasses):
@@ -106,28 +108,31 @@ class Judge(_Dataclasses):
     def get(self, request: Request, pk: int) -> Response:
         """Each method against the truth. 400 if no target has one."""
         selection = asked(request, pk).selection
-        pairs = zip(selection.methods, selection.judged, strict=True)
+        found = selection.once(judgement)
+        if found is None:
+            raise InputError("no target has a truth, so there is nothing to judge by")
+        pairs = zip(selection.methods, found.methods, strict=True)
         results = [Judged(method, *judged) for method, judged in pairs]
-        return Response(QualityReport(selection.threats.census(), results))
+        return Response(QualityReport(found.census, results))
 
 
 class Rankings(_Dataclasses):
-    @extend_schema(parameters=[Chosen, *_PAGING], responses={200: schema_of(RecordedPage)})
+    @extend_schema(parameters=[Chosen, *PAGING], responses={200: schema_of(RecordedPage)})
     def get(self, request: Request, pk: int) -> Response:
         """Analysts' own rankings of these tracks, each with every method's agreement."""
         query = asked(request, pk)
-        links, shown = _paged(request, AnalystRanking.objects.filter(data=query.evaluation.data))
-        threats = query.selection.threats
-        results = [_recorded(r, agreement_with(threats, r.tracks, r.time)) for r in shown]
-        return Response(RecordedPage(*links, results))
+        rankings = AnalystRanking.objects.filter(data=query.evaluation.data)
+        places, links = Slices().cut(rankings.count(), request)
+        results = [_recorded(each, query.selection.lenses) for each in rankings[places]]
+        return Response(RecordedPage(**links, results=results))
 
     @extend_schema(request=NewRankingSerializer, responses={201: schema_of(Recorded)})
     def post(self, request: Request, pk: int) -> Response:
         user, query = user_of(request, Right.ANALYSE), asked(request, pk)
-        given, threats = NewRankingSerializer(data=request.data), query.selection.threats
+        given = NewRankingSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         new = services.add_ranking(user, query.evaluation, **given.validated_data)
-        return Response(_recorded(new, agreement_with(threats, new.tracks, new.time)), 201)
+        return Response(_recorded(new, query.selection.lenses), 201)
 
 
 class OneRanking(APIView):
@@ -140,7 +145,8 @@ class OneRanking(APIView):
         return Response(status=204)
 
 
-def _recorded(each: AnalystRanking, agreement: list[Agreement]) -> Recorded:
+def _recorded(each: AnalystRanking, lenses: Lenses) -> Recorded:
+    agreement = agreement_with(lenses, each.tracks, each.time)
     return Recorded(each.pk, each.time, each.tracks, each.author_name, each.created, agreement)
 
 

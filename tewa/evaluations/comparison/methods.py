@@ -1,23 +1,20 @@
 """Which stored scores can be set side by side, and what is worked out from a choice of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import groupby
+from typing import Any, TypeVar, cast
 
 from django.db.models import Q
 
-from tewa.core.analysis.measures import Curves, Quality
-from tewa.core.analysis.threats import Threats
 from tewa.core.errors import InputError
-from tewa.core.results.store import Results
-from tewa.core.scoring import Scored
+from tewa.core.results.comparison import Lenses
 from tewa.evaluations.models import Evaluation
-from tewa.evaluations.reading import results_of
+from tewa.evaluations.reading import opened
 from tewa.jobs.models import Status
 
+T = TypeVar("T")
 MAX_METHODS = 16
-_MOTION = ("altitude_m", "speed_mps", "course_deg", "climb_mps")
 
 
 @dataclass(frozen=True)
@@ -44,46 +41,28 @@ class Source:
     differs_in: list[str]
 
 
-@dataclass
-class _WorkedOut:
-    threats: Threats | None = None
-    judged: list[tuple[Quality, Curves | None]] | None = None
-
-
-# Stored scores never change. Few are kept, as each holds 12 bytes for every report and method.
-@lru_cache(maxsize=2)
-def _worked_out(methods: tuple[Method, ...], checksums: tuple[str, ...]) -> _WorkedOut:
-    return _WorkedOut()
+# Stored scores never change, so what takes a pass over all of them is kept.
+@lru_cache(maxsize=32)
+def _kept(methods: tuple[Method, ...], checksums: tuple[str, ...]) -> dict[str, Any]:
+    return {}
 
 
 class Selection:
     def __init__(self, methods: Sequence[Method], evaluations: Sequence[Evaluation]) -> None:
         self.methods = tuple(methods)
-        self.results = {each.pk: results_of(each) for each in evaluations}
+        files = {each.pk: opened(each) for each in evaluations}
+        self.lenses = {m.name: files[m.evaluation].lens(m.column, None) for m in methods}
         checksums = (part["file"]["sha256"] for each in evaluations for part in each.parts)
-        self._kept = _worked_out(self.methods, tuple(checksums))
+        self._kept = _kept(self.methods, tuple(checksums))
 
-    @property
-    def threats(self) -> Threats:
-        """Truth and closest approach are those of the first method's evaluation."""
-        if self._kept.threats is None:
-            parts = [
-                _threats(self.results[pk], list(methods))
-                for pk, methods in groupby(self.methods, lambda method: method.evaluation)
-            ]
-            merged = {name: each for part in parts for name, each in part.methods.items()}
-            self._kept.threats = replace(parts[0], methods=merged)
-        return self._kept.threats
+    def once(self, work: Callable[[Lenses], T]) -> T:
+        if work.__name__ not in self._kept:
+            self._kept[work.__name__] = work(self.lenses)
+        return cast(T, self._kept[work.__name__])
 
-    @property
-    def judged(self) -> list[tuple[Quality, Curves | None]]:
-        # scipy and scikit-learn take a second to import, which only these pages should pay.
-        from tewa.core.analysis.quality import curves, judge
-
-        if self._kept.judged is None:
-            threats = self.threats
-            self._kept.judged = [(judge(threats, n), curves(threats, n)) for n in threats.methods]
-        return self._kept.judged
+    def count(self, at: float | None) -> int:
+        """Of the targets that are listed at a time, or ever."""
+        return self.lenses[self.methods[0].name].listing(at).height
 
 
 def sources(evaluation: Evaluation) -> list[Source]:
@@ -126,16 +105,3 @@ def _methods(evaluation: Evaluation, viewed: Evaluation) -> Iterator[Method]:
 def _differences(first: Evaluation, second: Evaluation) -> list[str]:
     pinned = ("assets", "climate", "annotations")
     return [name for name in pinned if getattr(first, name) != getattr(second, name)]
-
-
-def _threats(results: Results, methods: Sequence[Method]) -> Threats:
-    wanted = (*results.position_names, *_MOTION, "truth")
-    columns = [name for name in wanted if name in results.report_names]
-    pieces = (
-        Scored(
-            results.reports(rows, columns),
-            {method.name: results.scores(method.column, rows) for method in methods},
-        )
-        for rows in results.slices()
-    )
-    return Threats.of(pieces, [method.name for method in methods], results.assets, results.gap_s)

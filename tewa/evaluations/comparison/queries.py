@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from tewa.accounts.roles import user_of
-from tewa.core.analysis.comparison import DEFAULT_TOP
 from tewa.core.errors import InputError
+from tewa.core.results.comparison import DEFAULT_TOP
 from tewa.evaluations.api.queries import TIME
 from tewa.evaluations.comparison.methods import Selection, Source, select, sources
 from tewa.evaluations.models import Evaluation

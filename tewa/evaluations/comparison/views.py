@@ -11,9 +11,16 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_GET
 
-from tewa.core.analysis.comparison import Comparison, agreement_over_time, compare_threats
 from tewa.core.analysis.measures import MEASURES, Measure, Quality
 from tewa.core.levels import level_of
+from tewa.core.results.comparison import (
+    Agreement,
+    agreement_over_time,
+    agreements,
+    differences,
+    side_by_side,
+)
+from tewa.core.results.judging import judgement
 from tewa.evaluations.comparison.queries import Asked, asked
 
 _TARGETS_A_PAGE = 25
@@ -31,7 +38,7 @@ def frame(query: Asked) -> dict[str, Any]:
         "unlike": [
             source
             for source in query.sources
-            if source.differs_in and source.evaluation.pk in query.selection.results
+            if source.differs_in and not set(methods).isdisjoint(source.methods)
         ],
     }
 
@@ -39,51 +46,52 @@ def frame(query: Asked) -> dict[str, Any]:
 @require_GET
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     query = asked(request, pk)
-    threats = query.selection.threats
-    found = compare_threats(threats, query.at, query.top)
-    page = Paginator(found.targets, _TARGETS_A_PAGE).get_page(request.GET.get("page"))
-    times, taus = agreement_over_time(threats)
-    shown = [request.GET.get("track"), *(each.track for each in found.differences[:1])]
-    shown += [*(each.track for each in found.targets[:1]), threats.targets["track"][0]]
+    selection, lenses = query.selection, query.selection.lenses
+    places = Paginator(range(selection.count(query.at)), _TARGETS_A_PAGE)
+    page = places.get_page(request.GET.get("page"))
+    start = (page.number - 1) * _TARGETS_A_PAGE
+    ranks = side_by_side(lenses, query.at, slice(start, start + _TARGETS_A_PAGE))
+    widest, (times, taus) = selection.once(differences), selection.once(agreement_over_time)
+    tracks = lenses[selection.methods[0].name].results.tracks
+    shown = [request.GET.get("track"), *(each.track for each in widest[:1] or ranks), tracks[0]]
     charts = {
         "dated": query.evaluation.data.dated,
         "at": query.at,
-        "track": next(track for track in shown if track and track in threats.targets["track"]),
+        "track": next(track for track in shown if track in tracks),
         "methods": [
             {**asdict(method), "url": reverse("api:evaluation-curve", args=[method.evaluation])}
             for method in query.selection.methods
         ],
         "times": times,
-        "taus": list(taus.values()),
+        "taus": taus,
     }
     context = {
         "at": query.at,
         "top": query.top,
         "page": page,
-        "ranks": [(r.track, [(s, level_of(s.threat)) for s in r.by_method]) for r in page],
-        "matrix": _matrix(found),
+        "ranks": [(r, [(s, level_of(s.threat)) for s in r.by_method]) for r in ranks],
+        "matrix": _matrix(list(lenses), agreements(lenses, query.at, query.top)),
         "differences": [
-            (each, list(zip(query.selection.methods, each.threats, strict=True)))
-            for each in found.differences
+            (each, list(zip(query.selection.methods, each.threats, strict=True))) for each in widest
         ],
         "charts": charts,
     }
     return render(request, "comparison/compare.html", frame(query) | context)
 
 
-def _matrix(found: Comparison) -> list[tuple[str, list[Any]]]:
+def _matrix(names: list[str], agreement: list[Agreement]) -> list[tuple[str, list[Any]]]:
     """A row for each method, with its agreement with every method; None with itself."""
-    pairs = {frozenset((each.first, each.second)): each for each in found.agreement}
-    return [(a, [pairs.get(frozenset((a, b))) for b in found.names]) for a in found.names]
+    pairs = {frozenset((each.first, each.second)): each for each in agreement}
+    return [(a, [pairs.get(frozenset((a, b))) for b in names]) for a in names]
 
 
 @require_GET
 def quality(request: HttpRequest, pk: int) -> HttpResponse:
     query = asked(request, pk)
-    census = query.selection.threats.census()
-    context: dict[str, Any] = {"census": census, "measures": MEASURES}
-    if census["attackers"] or census["harmless"]:
-        qualities, curves = zip(*query.selection.judged, strict=True)
+    context: dict[str, Any] = {"measures": MEASURES}
+    if found := query.selection.once(judgement):
+        context["census"] = found.census
+        qualities, curves = zip(*found.methods, strict=True)
         columns = [_cells(measure, qualities) for measure in MEASURES]
         names = [each.name for each in qualities]
         context["rows"] = list(zip(names, zip(*columns, strict=True), strict=True))
