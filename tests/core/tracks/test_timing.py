@@ -1,6 +1,7 @@
 import pytest
 
 from tewa.core.tables import NeedsInput
+from tewa.core.tracks.crop import moment
 
 NOON = 1_599_998_400  # 2020-09-13T12:00:00Z
 
@@ -24,6 +25,14 @@ def seconds(result):
         (flight(["0 days 00:00:50", "0 days 00:01:00"]), [50, 60]),
         (flight(["2020-09-13,120000Z"], header="date,time"), [NOON]),
         (flight(["2020-09-13 14:00:00,Europe/Oslo"], header="time,Time zone"), [NOON]),
+        (flight(["2020-09-13 14:00:00"], header="Time (Europe/Oslo)"), [NOON]),
+        (flight(["2020-09-13,14:00:00,+02:00"], header="Lcl Date,Lcl Time,UTCOfst"), [NOON]),
+        (flight(["131200ZSEP20", "131201Z Sep 2020"], header="DTG"), [NOON, NOON + 60]),
+        (flight(["59:50.0", "00:00.0", "00:10.0"]), [3590, 3600, 3610]),
+        (flight(["00:00.0", "00:10.0", "59:50.0"]), [0, 10, 3590]),
+        (flight(["1899-12-31 23:59:50", "1900-01-01 00:00:00"]), [86_390, 86_400]),
+        (flight(["20:00:00", "23:59:50", "0:00:00", "4:00:00"]), [72_000, 86_390, 86_400, 100_800]),
+        (flight(["06:00:00", "18:00:00"]), [21_600, 64_800]),
         (flight([0, 10, 20, 30, 100, 110], speed=200), [0, 10, 20, 30, 100, 110]),
     ],
 )
@@ -52,6 +61,28 @@ def test_a_column_of_several_zones_is_asked_about(imported):
     times = ["2020-09-13 14:00:00,CEST", "2020-09-13 12:00:10,UTC"]
     with pytest.raises(NeedsInput, match="--timezone"):
         imported(flight(times, header="time,tz"))
+
+
+@pytest.mark.parametrize("header", ["Time (SGT)", "Time (Eastern)", "time_local", "Local time"])
+def test_a_header_that_names_some_other_zone_is_asked_about(imported, header):
+    text = flight(["2020-09-13 20:00:00"], header=header)
+    with pytest.raises(NeedsInput, match="--timezone"):
+        imported(text)
+    assert seconds(imported(text, timezone="Asia/Singapore")) == [NOON]
+
+
+@pytest.mark.parametrize(("usual", "stray"), [("2020-09-13 ", ""), ("", "2020-09-13 ")])
+def test_a_time_of_day_among_dates_is_unreadable_and_the_reverse(imported, usual, stray):
+    result = imported(flight([f"{usual}12:00:00", f"{usual}12:00:10", f"{stray}12:00:20"]))
+    assert result.set_aside["line", "reason"].rows() == [(4, "unreadable")]
+
+
+@pytest.mark.parametrize(
+    ("times", "typed", "expected"),
+    [([0, 7000], "1:40", 100), ([0, 200], "2:49.6", 169.6), ([36_000, 37_000], "10:05", 36_300)],
+)
+def test_typed_minutes_and_seconds_on_tracks_with_no_dates(imported, times, typed, expected):
+    assert moment(typed, imported(flight(times)).tracks) == pytest.approx(expected)
 
 
 def test_reports_too_far_apart_for_a_velocity_get_a_notice(imported):

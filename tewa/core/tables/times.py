@@ -21,14 +21,15 @@ CLOCK = (
     r"\s*(?P<half>[ap]\.?m\b\.?)?"
 )
 # What a spreadsheet and pandas put before a bare time of day.
-DAY_ZERO = "1899-12-3[01] |0 days "
+DAY_ZERO = "1899-12-3[01] |1900-01-01 |[01] days? "
 MOMENT = rf"^(?P<date>.*?)(?:^|[t\s_,-]+){CLOCK}\s*(?P<zone>.*?)(?P<year>\s[0-9]{{4}})?$"
-# Compact and dotted clocks, brought to the usual form.
+# Compact and dotted clocks, and date-time groups such as 011000ZJUL24, brought to the usual form.
 RESPELT = {
     r"^([0-9]{4})-?([0-9]{2})-?([0-9]{2})[t _]?([0-9]{2})[-.]?([0-9]{2})[-.]?([0-9]{2})": (
         "${1}-${2}-${3} ${4}:${5}:${6}"
     ),
     r"(\s[0-9]{1,2})\.([0-9]{2})\.([0-9]{2})$": "${1}:${2}:${3}",
+    r"^([0-9]{2})([0-9]{2})([0-9]{2})z ?([a-z]{3}) ?([0-9]{2,4})$": "${1} ${4} ${5} ${2}:${3} z",
 }
 MONTHS = (
     "jan ene|feb fév fev|mar mär mrz|apr avr abr|may mai maj|jun juin|jul juil|aug aoû ago|sep|"
@@ -49,8 +50,9 @@ def iso(seconds: float) -> str:
 def parse_moment(text: str) -> float:
     """One typed date and time, UTC unless it says otherwise."""
     table = Table.of(pl.DataFrame({"time": [text]}))
+    parse = parse_clocks if is_clock(table.frame["time"]) else parse_times
     try:
-        seconds = parse_times(table, "time").values[0]
+        seconds = parse(table, "time").values[0]
     except NeedsInput:
         # No answer about a file's dates reaches what is typed.
         raise InputError(f"{shown(text)} could be several dates; write it as 2024-05-01") from None
@@ -80,7 +82,7 @@ def is_clock(text: pl.Series) -> bool:
 def parse_times(
     table: Table, column: str, text: pl.Series | None = None, zone: str | None = None
 ) -> Parsed:
-    """A time of day with no date counts from midnight. `zone` is for times that name none."""
+    """Dates with or without a time. `zone` is for times that name none."""
     zone = zone or table.answers.get("timezone")
     if text is None:
         values = table.frame[column]
@@ -90,13 +92,24 @@ def parse_times(
         text = table.raw_text(column)
     seconds = _iso(text, zone)
     if seconds.null_count() > text.null_count():
-        text = text.str.strip_chars().str.to_lowercase()
-        text = text.set(text.is_in(cells.BLANKS), None)
+        text = _plain(text)
         rest = text.filter(seconds.is_null()).drop_nulls().unique(maintain_order=True)
         if len(rest):
             spelt = _spelt(table, column, rest, zone)
             seconds = seconds.fill_null(text.replace_strict(rest, spelt, default=None))
     return _in_range(seconds, text)
+
+
+def parse_clocks(table: Table, column: str, text: pl.Series | None = None) -> Parsed:
+    """Times of day with no date, as seconds from midnight."""
+    text = _plain(table.raw_text(column) if text is None else text)
+    parts = _parts(text.str.replace(f"^(?:{DAY_ZERO})", ""))
+    return cells.unread(_zoned(parts["clock"].set(parts["date"] != "", None), parts, None), text)
+
+
+def _plain(text: pl.Series) -> pl.Series:
+    text = text.str.strip_chars().str.to_lowercase()
+    return text.set(text.is_in(cells.BLANKS), None)
 
 
 def _seconds(moments: pl.Series) -> pl.Series:
@@ -131,21 +144,29 @@ def _iso(text: pl.Series, zone: str | None) -> pl.Series:
 
 
 def _spelt(table: Table, column: str, text: pl.Series, zone: str | None) -> pl.Series:
-    text = text.str.replace(f"^(?:{DAY_ZERO})", "")
     for pattern, usual in RESPELT.items():
         text = text.str.replace(pattern, usual)
-    text = text.zip_with(text.str.contains(":", literal=True), text + " 0:00")
-    parts = text.str.extract_groups(MOMENT).struct.unnest()
-    dates = parts["date"] + parts["year"].fill_null("")
+    parts = _parts(text.zip_with(text.str.contains(":", literal=True), text + " 0:00"))
+    dates = parts["date"]
     order = _date_order(table, column, dates.drop_nulls().unique(maintain_order=True).to_list())
     days = cells.by_distinct(dates, lambda day: _midnight(day, order), pl.Float64).values
+    return _zoned(days + parts["clock"].set(parts["clock"] > DAY_S, None), parts, zone)
+
+
+def _parts(text: pl.Series) -> pl.DataFrame:
+    """Each cell's `date` and `zone` as written, and its `clock` in seconds."""
     hour, half = pl.col("hour").cast(pl.Float64), pl.col("half")
     afternoon = half.str.starts_with("p").cast(pl.Float64) * 12
     hour = pl.when(half.is_null()).then(hour).when(hour <= 12).then(hour % 12 + afternoon)
     second = pl.col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0)
     clock = hour * 3600 + pl.col("minute").cast(pl.Float64) * 60 + second
-    valid = (second < 61) & ((clock <= DAY_S) | (pl.col("date") == ""))
-    local = days + parts.select(pl.when(valid).then(clock)).to_series()
+    date = pl.col("date") + pl.col("year").fill_null("")
+    parts = text.str.extract_groups(MOMENT).struct.unnest()
+    return parts.select(date, "zone", clock=pl.when(second < 61).then(clock))
+
+
+def _zoned(local: pl.Series, parts: pl.DataFrame, zone: str | None) -> pl.Series:
+    """In UTC, by each cell's own zone, else by `zone`."""
     offsets = cells.by_distinct(parts["zone"], zone_offset, pl.Float64).values
     return _to_utc(local, zone).zip_with((parts["zone"] == "").fill_null(True), local - offsets)
 
@@ -195,8 +216,6 @@ def _readings(day: str) -> dict[str, float]:
 
 
 def _midnight(text: str, order: str) -> float:
-    if not text:
-        return 0
     text = re.sub(WEEKDAY, "", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\b(at|of|de)\b", "", text))
     if re.fullmatch(r"(19|20)\d{6}", text):
         text = f"{text[:4]}-{text[4:6]}-{text[6:]}"

@@ -1,5 +1,6 @@
 """Cut tracks by time and area, and leave out traffic on the ground."""
 
+import re
 from dataclasses import replace
 
 import polars as pl
@@ -8,11 +9,18 @@ from tewa.core.errors import InputError
 from tewa.core.tables.times import is_clock, parse_moment
 from tewa.core.tracks.base import Tracks
 from tewa.core.tracks.options import ReadOptions
-from tewa.core.tracks.timing import UNIX_FROM_S
+from tewa.core.tracks.timing import TWO_PARTS, UNIX_FROM_S
 
 
 def moment(value: str | float, tracks: Tracks) -> float:
-    """A date and time, a time of day, Unix time or seconds from the start, on the tracks' clock."""
+    """A date and time, a time of day, Unix time or seconds from the start, on the tracks' clock.
+
+    On tracks with no dates, 1:40 is minutes and seconds, unless 01:40:00 is nearer their span.
+    """
+    if not tracks.dated and (parts := re.fullmatch(TWO_PARTS, str(value))):
+        seconds = float(parts[1]) * 60 + float(parts[2].replace(",", "."))
+        first, last = _span(tracks)
+        return min(seconds, seconds * 60, key=lambda each: max(first - each, each - last, 0))
     try:
         seconds, dated = float(value), False
     except ValueError:
@@ -24,14 +32,18 @@ def moment(value: str | float, tracks: Tracks) -> float:
 
 
 def on_clock(seconds: float, tracks: Tracks, *, dated: bool, clock: bool) -> float:
-    """`clock` says that the seconds are a time of day: the one nearest the tracks' start."""
-    first: float = tracks.reports["time"].min() if tracks.dated else 0.0  # type: ignore[assignment]
+    """`clock` says that the seconds are a time of day: the one nearest the tracks' middle."""
+    first, last = _span(tracks) if tracks.dated else (0.0, 0.0)
     if clock and tracks.dated:
-        last: float = tracks.reports["time"].max()  # type: ignore[assignment]
         return seconds + round(((first + last) / 2 - seconds) / 86_400) * 86_400
     if dated and not tracks.dated and seconds >= UNIX_FROM_S:
         raise InputError("these tracks have no dates; give seconds from the start")
     return seconds if dated else first + seconds
+
+
+def _span(tracks: Tracks) -> tuple[float, float]:
+    first, last = tracks.reports.select(first=pl.min("time"), last=pl.max("time")).row(0)
+    return first, last
 
 
 def outside(tracks: Tracks, options: ReadOptions) -> dict[str, pl.Expr]:

@@ -74,7 +74,8 @@ def doubt(frame: pl.DataFrame, mapping: Mapping, layout: Layout) -> NeedsInput |
         return None
     if not choices:
         return None
-    text = "The rows seem to mix several targets. Which column tells them apart?"
+    text = "The rows seem to mix several targets, unless the times have lost their last digits. "
+    text += "Which column tells the targets apart?"
     asking = mapping.asking(mapping.question("track", text, choices))
     if column is None and _has_hidden_ids(frame):
         raise asking

@@ -48,7 +48,8 @@ TRACK = Field(
 TIME = Field(
     "time|timestamp datetime|zeit zeitstempel uhrzeit tid tijd heure hora timeofday now "
     "unixtime epoch epochtime unixtimestamp posixtime gpstime postime timeposition datumzeit "
-    "dateandtime|utc zulu|t ts elapsed elapsedtime simtime timeelapsed seconds|date datum",
+    "dateandtime|utc zulu utctime isotime dtg tod|"
+    "t ts elapsed elapsedtime simtime timeelapsed seconds|localtime lcltime|date datum",
     "time",
 )
 CUE_FIELDS = {
@@ -69,7 +70,7 @@ CUE_FIELDS = {
 }
 MOTION_FIELDS = {
     "time": TIME,
-    "date": Field("date datum|day fecha"),
+    "date": Field("date datum|day fecha localdate lcldate"),
     "track": TRACK,
     **PLACE,
     "speed": Field(
@@ -95,7 +96,7 @@ TRACK_FIELDS = MOTION_FIELDS | CUE_FIELDS
 # Words around a unit that change nothing.
 QUALIFIERS = re.compile(
     r"^(?:in|a?msl|asl|wgs84|true|decimal|utc|gmt|zulu|unix|epoch|iso(?:8601)?|local)*"
-    r"(.*?)(?:a?msl|asl|wgs84|true|utc)*$"
+    r"(?:abovesealevel)?(.*?)(?:a?msl|asl|wgs84|true|utc)*$"
 )
 IMPLIED_UNITS = {
     "fl": "fl",

@@ -7,7 +7,7 @@ import polars as pl
 
 from tewa.core.tables import NeedsInput, Question, Table, cells
 from tewa.core.tables.cells import Parsed
-from tewa.core.tables.times import DAY_S, DAY_ZERO, is_clock, parse_times, zone_offset
+from tewa.core.tables.times import DAY_S, DAY_ZERO, is_clock, parse_clocks, parse_times, zone_offset
 from tewa.core.tracks.mapping import Mapping
 from tewa.core.tracks.names import BRACKETS
 from tewa.core.tracks.units import size_of
@@ -20,7 +20,15 @@ EXCEL_EPOCH_S = -25_569 * DAY_S
 EXCEL_DAYS = (25_569, 73_000)
 DIGIT_CLOCKS = ("hhmm", "hhmmss")
 NUMERIC = r"^\s*['+−-]?[0-9][0-9\s'’]*([.,][0-9]+)*([eE][-+]?[0-9]+)?\s*\w*$"
-COMPACT_DATE = r"^\s*(19|20)[0-9]{12}\b|^[0-9]{8}[T_ ]|\.[0-9]{2}\.[0-9]{2}"
+COMPACT_DATE = (
+    r"^\s*(19|20)[0-9]{12}\b|^[0-9]{8}[T_ ]|\.[0-9]{2}\.[0-9]{2}|^\s*[0-9]{6}[Zz] ?[A-Za-z]{3}"
+)
+REGION = r"\b(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific)/[\w/-]+"
+# A header says that its times are in some zone, but not for sure in which.
+OTHER_ZONE = (
+    r"(?i:local|lokal|(?<![a-z])(lcl|lt|[cmp]st|[cm]dt|[bi]st|ae[sd]t|eastern|central|mountain|"
+    r"pacific)(?![a-z]))|[(\[][A-Z]{1,4}T[)\]]"
+)
 TWO_PARTS = r"^\s*([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)\s*$"
 
 
@@ -44,14 +52,14 @@ def times(mapping: Mapping, table: Table, name: str = "time") -> tuple[Parsed, b
     if not is_clock(sample):
         return parse_times(table, column, zone=zone), True
     if not date:
-        return parse_times(table, column, zone="utc"), False
+        return parse_clocks(table, column), False
     clock = table.text(column).str.replace(f"^(?:{DAY_ZERO})", "")
-    return _on_date(table, column, date, clock, zone), True
+    return _on_date(table, date, clock, zone), True
 
 
-def _on_date(table: Table, column: str, date: str, clock: pl.Series, zone: str | None) -> Parsed:
+def _on_date(table: Table, date: str, clock: pl.Series, zone: str | None) -> Parsed:
     days = table.text(date).str.replace(r"[T ]00:00(:00)?(\.0+)?Z?$", "")
-    return parse_times(table, column, days + " " + clock, zone)
+    return parse_times(table, date, days + " " + clock, zone)
 
 
 def _asking(mapping: Mapping, text: str, *units: str) -> NeedsInput:
@@ -80,13 +88,15 @@ def _zone_in(mapping: Mapping, table: Table, column: str) -> str | None:
         with suppress(ValueError):
             zone_offset(word)
             return str(word)
+    if named := re.search(REGION, column):
+        return named[0]
     if "timezone" in table.answers:
         return None
-    beside = table.find("timezone", "tz", "utc offset")
+    beside = table.find("timezone", "tz", "utc offset", "utc ofst")
     zones = table.text(beside).drop_nulls().unique().to_list() if beside else []
     if len(zones) == 1 and re.search(r"(?i)[a-z]|^[-+]", zones[0]):
         return str(zones[0])
-    if zones or re.search(r"(?i)local|\b(lt|[cmp]st|[cm]dt|[bi]st|ae[sd]t)\b", column):
+    if zones or re.search(OTHER_ZONE, column):
         raise mapping.asking(Question("timezone", f"In which time zone is {column!r}?"))
     return None
 
@@ -129,8 +139,8 @@ def _from_digits(mapping: Mapping, table: Table, column: str, unit: str) -> tupl
     digits = parts.to_series(0).str.zfill(len(unit)).str.replace_all("(..)", "${1}:")
     clock = (digits.str.strip_suffix(":") + parts.to_series(1)).fill_null(table.text(column))
     if date := table.find("date", "datum", "fecha"):
-        return _on_date(table, column, date, clock, _zone_in(mapping, table, column)), True
-    return parse_times(table, column, clock, "utc"), False
+        return _on_date(table, date, clock, _zone_in(mapping, table, column)), True
+    return parse_clocks(table, column, clock), False
 
 
 def _unit_by_size(mapping: Mapping, values: pl.Series, typical: float, column: str) -> str:
@@ -161,11 +171,21 @@ def are_clock_times(mapping: Mapping) -> bool:
     return (written and not stopwatch) or mapping.units.get("time") in DIGIT_CLOCKS
 
 
-def past_midnight(seconds: pl.Series) -> pl.Series:
-    """Times of day that leave most of the day empty in the middle run on into the next day."""
+def unwrapped(mapping: Mapping, seconds: pl.Series) -> pl.Series:
+    """Times of day run on past midnight, and a spreadsheet's 59:50.0 past the hour."""
+    stopwatch = mapping.table.settled.get("two_parts") == "s"
+    if not (stopwatch or are_clock_times(mapping)):
+        return seconds
+    period = 3600 if stopwatch else DAY_S
     distinct = seconds.drop_nulls().unique().sort()
     steps = distinct.diff()
     widest = steps.arg_max()
-    if widest is None or steps[widest] < 0.75 * DAY_S or distinct[-1] > DAY_S:
+    if widest is None or distinct[-1] > period:
         return seconds
-    return seconds.zip_with(seconds >= float(distinct[widest]), seconds + DAY_S)
+    begins, around = float(distinct[widest]), distinct[0] + period - distinct[-1]
+    if stopwatch:
+        wraps = seconds[0] >= begins and steps[widest] > 600 and around < 60
+    else:
+        # Most of the day is empty in the middle, or hours are while midnight is not.
+        wraps = steps[widest] >= 0.75 * DAY_S or (steps[widest] > 3600 and around < 600)
+    return seconds.zip_with(seconds >= begins, seconds + period) if wraps else seconds

@@ -18,8 +18,8 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
         "m": _METRE,
         "ft": _FOOT,
         "km": _KILOMETRE,
-        "fl": (100 * FOOT_M, "hft 100ft x100ft"),
-        "kft": (1000 * FOOT_M, "1000ft x1000ft"),
+        "fl": (100 * FOOT_M, "hft 100ft x100ft hundredsoffeet"),
+        "kft": (1000 * FOOT_M, "1000ft x1000ft thousandsoffeet"),
     },
     "position": {
         "m": _METRE,
@@ -44,9 +44,9 @@ UNITS: dict[str, dict[str, tuple[float, str]]] = {
     "course": {"deg": (1.0, "degree degrees grad dd"), "rad": (180 / pi, "radian radians")},
     "time": {
         "s": (1.0, "sec secs second seconds"),
-        "ms": (1e-3, "msec millis milliseconds"),
-        "us": (1e-6, "μs micros microseconds"),
-        "ns": (1e-9, "nanos nanoseconds"),
+        "ms": (1e-3, "msec millis millisecond milliseconds"),
+        "us": (1e-6, "μs usec micros microsecond microseconds"),
+        "ns": (1e-9, "nsec nanos nanosecond nanoseconds"),
         "min": (60.0, "mins minute minutes"),
         "h": (3600.0, "hr hrs hour hours"),
         "d": (86400.0, "days"),

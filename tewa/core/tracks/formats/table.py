@@ -20,6 +20,7 @@ from tewa.core.tracks import cues, ids, timing, values
 from tewa.core.tracks.layouts import PLAIN, layout_of
 from tewa.core.tracks.mapping import map_tracks
 from tewa.core.tracks.names import TRACK_WORDS, has_time
+from tewa.core.tracks.plausibility import check_plausible
 from tewa.core.tracks.report import (
     FAULT,
     HEARD,
@@ -248,11 +249,12 @@ class _Reader:
         if frame["track"].has_nulls():
             frame, nameless = ids.named(frame, table.source or "track", self.layout)
             rejected = stack([rejected, nameless])
-        if not self.dated and timing.are_clock_times(mapping):
-            frame = frame.with_columns(time=timing.past_midnight(frame["time"]))
+        if not self.dated:
+            frame = frame.with_columns(time=timing.unwrapped(mapping, frame["time"]))
         if self.layout.transponder and "iff" not in frame.columns:
             frame = frame.with_columns(iff=True)
         frame, units = to_si(frame, mapping, self.layout, self.notices)
+        check_plausible(frame, mapping, self.layout)
         doubt = ids.doubt(frame, mapping, self.layout)
         if self.bare_times and not self.dated and units["time"] == "s":
             check_seconds(frame, mapping)
