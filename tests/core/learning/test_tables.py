@@ -28,6 +28,11 @@ def test_catalogue_features_bind_by_name_and_other_columns_as_columns():
     assert [a.levels[int(a.values[1])] for a in data.attributes[1:4]] == ["no", "friend", "blue"]
 
 
+def test_a_spreadsheets_percentages_and_amounts_are_numbers():
+    data, _ = labelled(table(share=["56%", "7.5 %"], cost=["$5,842.50", "-$12"], y=[0, 1]))
+    assert [each.values.tolist() for each in data.attributes] == [[0.56, 0.075], [5842.5, -12]]
+
+
 def test_ids_and_the_truth_are_left_out_unless_kept():
     rows = table(
         patientId=np.random.default_rng(0).permutation(30),

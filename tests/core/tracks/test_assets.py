@@ -34,10 +34,14 @@ def test_blanks_take_the_defaults(saved):
         ("name,lat,lon,priority\nA,1,1,3\n", "line 2, column 'priority'.*from 0 to 1"),
         ("name,lat,lon,radius\nA,1,1,5\n", "column 'radius': it names no unit"),
         ("name,lat,lon,Priority level\nA,1,1,0.5\n", "if this is the priority"),
+        ("name,lat,lon,Diameter (km)\nA,1,1,5\n", "if this is the radius"),
+        ("name,lat,lon,Field elevation (ft)\nA,1,1,5\n", "if this is the altitude"),
+        ("name,lat,lon,altitude_ft\nA,1,1,-999\n", "line 2, column 'altitude_ft': '-999' is not"),
+        ("name,lat,lon,priority\nA,1,1,High\n", "'High' is not a priority from 0 to 1"),
         ("name,lat\nA,1\n", "one column for 'lon'"),
         ("name,lat,lon\n" + "A,1,1\n" * 1001, "TEWA_MAX_ASSETS"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_a_bad_table_is_refused_whole(saved, text, message):
     with pytest.raises(InputError, match=rf"log\.dat.*{message}"):

@@ -335,3 +335,29 @@ def test_an_owner_is_not_kept_from_readsb_records(imported):
     record = {"now": 1.6e9, "hex": "00e123", "alt_baro": 9, "gs": 0, "lat": 1, "lon": 2}
     reports = imported(json.dumps([record | {"ownOp": "A. Private Owner"}])).tracks.reports
     assert "Owner" not in reports.write_csv()
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("altitude,altitude_unit", ["304.8,m", "1000,ft", ",ft"]),
+        ("altitude", ["304.8 m", "1000'", ""]),
+        ("Altitude above sea level (hundreds of feet)", ["10", "10", ""]),
+    ],
+)
+def test_other_places_for_a_unit(imported, header, cells):
+    rows = "".join(f"{t},0,0,{cell}\n" for t, cell in enumerate(cells))
+    reports = imported(f"t,x_m,y_m,{header}\n{rows}").tracks.reports
+    assert reports["altitude_m"].to_list() == [approx(304.8), approx(304.8), None]
+
+
+def test_a_first_cell_that_starts_as_packed_data_does_is_text(imported):
+    assert imported("id,t,x_m,y_m\nx^1,0,0,0\n").tracks.reports["track"][0] == "x^1"
+
+
+def test_bare_numbers_among_cells_with_a_unit_take_the_answer(imported):
+    text = "t,x_m,y_m,altitude\n0,0,0,1000\n1,0,0,FL010\n"
+    with pytest.raises(NeedsInput, match="--altitude-unit"):
+        imported(text)
+    reports = imported(text, altitude_unit="ft").tracks.reports
+    assert reports["altitude_m"].to_list() == approx([304.8, 304.8])

@@ -28,11 +28,12 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImpl
 @contextmanager
 def damaged(kind: str, *errors: type[BaseException]) -> Iterator[None]:
     """What libraries raise on a broken file becomes our error."""
+    errors += (*DAMAGE, PolarsError, PanicException)
     try:
         yield
     except InputError:
         raise
-    except (*DAMAGE, PolarsError, PanicException, *errors) as error:
+    except errors as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(f"the {kind} is damaged or cut short ({cause})") from None
 

@@ -189,7 +189,7 @@ def _regular(block: bytes, names: list[str], separator: str, line: int, length: 
             missing_columns="insert",
             raise_if_empty=False,
         )
-    except pl.exceptions.PolarsError:
+    except (pl.exceptions.PolarsError, OSError):  # It takes a first cell "x^…" for packed data.
         return None
     return Rows(frame, np.arange(line, line + length), []) if frame.height == length else None
 

@@ -143,6 +143,8 @@ class Table:
         return self._spelt_numbers(column, cells.tidy_numbers(text), small)
 
     def _spelt_numbers(self, column: str, text: pl.Series, small: bool) -> Parsed:
+        percent = text.str.contains(r"\d ?%$").fill_null(False)
+        text = text.str.replace(r"^(-?)[$€£] ?(\d)|(\d) ?[%$€£]$", "${1}${2}${3}")
         values = text.cast(pl.Float64, strict=False)
         if "," in self._marks or values.null_count() > text.null_count():
             point, comma = cells.with_mark(text, "."), cells.with_mark(text, ",")
@@ -155,6 +157,9 @@ class Table:
                     values = values.zip_with(~text.str.contains(",", literal=True), comma)
                 elif self._mark(column, own, row) == ",":
                     values = comma.fill_null(point)
+        if percent.any():
+            # A spreadsheet shows 0.56 as 56%, and saves it so in CSV.
+            values = values.zip_with(~percent, cells.divided(values, 100))
         return cells.unread(cells.finite(values).values, text)
 
     def expect_small(self, column: str) -> None:

@@ -1,5 +1,6 @@
 """Asset tables. An asset that is lost would go undefended, so any bad row refuses the table."""
 
+import re
 from collections.abc import Mapping as AnyMapping
 from math import inf
 from pathlib import Path
@@ -26,12 +27,14 @@ ASSET_WORDS = Vocabulary(
         **PLACE,
         # Beside an elevation, a height is that of the building.
         "altitude": Field("altitude alt|elevation elev ele|height hohe|z", "altitude"),
-        "priority": Field("priority|prio pri prioritat assetpriority importance|weight value"),
-        "radius": Field("radius|rad defendedradius arearadius|range", "position"),
+        "priority": Field(
+            "priority|prio pri prioritat assetpriority importance criticality|weight value"
+        ),
+        "radius": Field("radius|rad defendedradius arearadius|range defendedrange", "position"),
     }
 )
 # A header with one of these in it must not be passed over for the default.
-HINTS = {"priority": "priorit", "radius": "radius", "altitude": "altitude"}
+HINTS = {"priority": "priorit", "radius": "radius|diameter", "altitude": "altitude|elevation"}
 LENGTHS = ("x", "y", "altitude", "radius")
 RANGES = {
     "priority": (0, 1, "a priority from 0 to 1, where 1 matters most"),
@@ -90,7 +93,7 @@ def _mapped(table: Table) -> Mapping:
     mapping.require("name")
     for name, hint in HINTS.items():
         for column in mapping.unused():
-            if name not in mapping.columns and hint in key(column):
+            if name not in mapping.columns and re.search(hint, key(column)):
                 cause = f"if this is the {name}, head it so; if not, name it otherwise"
                 raise table.error(cause, column=column)
     for question in mapping.questions:
@@ -105,11 +108,9 @@ def _mapped(table: Table) -> Mapping:
 def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Series:
     column = mapping.columns[name]
     if name == "priority":
-        text = table.text(column)
-        numbers, bad = table.parse_numbers(column, text.str.strip_suffix("%"), small=True)
-        # A spreadsheet shows 0.8 as 80%, under a header that may say so.
-        percent = text.str.ends_with("%").fill_null(False) | ("%" in column and (numbers > 1).any())
-        parsed = Parsed(numbers.zip_with(~percent, numbers / 100), bad)
+        numbers, bad = table.parse_numbers(column, small=True)
+        # Under a header that says %, a spreadsheet's cells may still hold 0.8.
+        parsed = Parsed(numbers / 100 if "%" in column and (numbers > 1).any() else numbers, bad)
     else:
         quantity = ASSET_WORDS.fields[name].quantity or ""
         parsed, unit = values.quantity(table, column, quantity, mapping.units.get(name))
@@ -118,7 +119,6 @@ def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Serie
             raise table.error(cause, column=column)
         parsed = values.within(parsed, -inf, inf, quantity)
         parsed = Parsed(parsed.values * size_of(quantity, unit or "m"), parsed.bad)
-    table.strict(column, parsed, "a possible value")
     low, high, wanted = RANGES.get(target, (-1e8, 1e8, "within 100,000 km of the origin"))
     return table.strict(column, values.within(parsed, low, high), wanted)
 

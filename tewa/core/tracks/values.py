@@ -1,6 +1,7 @@
 """Measured values in cells: numbers that carry their unit, and coordinates."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -27,26 +28,39 @@ WANTED = {
     "course": "a course in degrees",
 }
 # What loggers write for "missing", in any unit. Where one is real, the report still stays.
-_MARKERS = (-999.0, -999.25, -999.9, -999.99, -9999.0, -9999.9, -32768.0, -99999.0)
-_MARKERS += (99999.0, 999999.0)
-MARKERS = {"altitude": _MARKERS, "climb": (*_MARKERS, 9999.0), "speed": (*_MARKERS, 9999.0)}
+_MARKERS = [-999.0, -999.25, -999.9, -999.99, -9999.0, -9999.9, -32768.0, -99999.0]
+_MARKERS += [99999.0, 999999.0]
+MARKERS = {"altitude": _MARKERS, "climb": [*_MARKERS, 9999.0], "speed": [*_MARKERS, 9999.0]}
 
 
 def quantity(table: Table, column: str, kind: str, unit: str | None) -> tuple[Parsed, str | None]:
     """Numbers in the unit returned: `unit`, else one that the cells write, as in "350 kt"."""
+    table = _with_units_beside(table, column, kind)
     parsed = table.parse_numbers(column, small=kind == "course")
     if parsed.bad is None or table.frame[column].dtype != pl.String:
         return parsed, unit
     parts = table.text(column).str.extract_groups(WITH_UNIT).struct.unnest()
-    written = parts["before"].fill_null(parts["after"].replace("°", "deg"))
-    units = cells.by_distinct(written, lambda text: unit_named(kind, text), pl.String).values
+    written = parts["before"].fill_null(parts["after"].replace({"°": "deg", "'": "ft", "’": "ft"}))
+    units = cells.by_distinct(written, partial(unit_named, kind), pl.String).values
     numbers = table.parse_numbers(column, parts["number"].set(units.is_null(), None)).values
-    if not numbers.count() or (unit is None and (parsed.values != 0).any()):
+    if not numbers.count():
+        return parsed, unit
+    # Bare numbers among them need a unit of their own.
+    if (parsed.values != 0).any() and not (unit := unit or table.answers.get(f"{kind}_unit")):
         return parsed, unit
     unit = unit or units.drop_nulls()[0]
     sizes = cells.by_distinct(units, lambda name: size_of(kind, name), pl.Float64).values
     values = parsed.values.fill_null(numbers * (sizes / size_of(kind, unit)))
     return Parsed(values, _any(parsed.bad & values.is_null())), unit
+
+
+def _with_units_beside(table: Table, column: str, kind: str) -> Table:
+    """With what a column such as `altitude_unit` says written into the cells."""
+    if not (beside := table.find(f"{column} unit", f"{column} units")):
+        return table
+    units = cells.by_distinct(table.raw_text(beside), partial(unit_named, kind), pl.String).values
+    text = table.text(column) + (" " + units).fill_null("")
+    return replace(table, frame=table.frame.with_columns(text.alias(column)))
 
 
 def within(parsed: Parsed, low: float, high: float, kind: str = "") -> Parsed:
