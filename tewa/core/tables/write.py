@@ -1,6 +1,8 @@
 """Write a table so that users' text stays text in a spreadsheet."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
@@ -27,8 +29,10 @@ def _defused(column: pl.Series) -> pl.Series:
     return column if risky.is_empty() else column.cast(pl.String).replace(risky, "'" + risky)
 
 
-def write_table(frame: pl.DataFrame, path: str | Path) -> None:
-    """The suffix chooses CSV, TSV, xlsx or Parquet."""
+def write_table(
+    frame: pl.DataFrame, path: str | Path, progress: Callable[[float], None] = lambda share: None
+) -> None:
+    """The suffix chooses CSV, TSV, xlsx or Parquet. Only xlsx is slow enough to give `progress`."""
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".tsv", ".xlsx", ".parquet"):
@@ -40,17 +44,23 @@ def write_table(frame: pl.DataFrame, path: str | Path) -> None:
         if suffix == ".parquet":
             frame.write_parquet(out)
         elif suffix == ".xlsx":
-            from xlsxwriter import Workbook
-
-            options = {"strings_to_formulas": False, "strings_to_urls": False}
-            options |= {"nan_inf_to_errors": True, "remove_timezone": True, "constant_memory": True}
-            with Workbook(out, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
-                sheet = book.add_worksheet()
-                # `write` would still take "{=...}" for a formula.
-                sheet.add_write_handler(str, type(sheet).write_string)
-                sheet.freeze_panes(1, 0)
-                sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
-                for number, row in enumerate(frame.iter_rows(), 1):
-                    sheet.write_row(number, 0, row)
+            _write_sheet(frame, out, progress)
         else:
             spreadsheet_safe(frame).write_csv(out, separator="\t" if suffix == ".tsv" else ",")
+
+
+def _write_sheet(frame: pl.DataFrame, out: BinaryIO, progress: Callable[[float], None]) -> None:
+    from xlsxwriter import Workbook
+
+    options = {"strings_to_formulas": False, "strings_to_urls": False}
+    options |= {"nan_inf_to_errors": True, "remove_timezone": True, "constant_memory": True}
+    with Workbook(out, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
+        sheet = book.add_worksheet()
+        # `write` would still take "{=...}" for a formula.
+        sheet.add_write_handler(str, type(sheet).write_string)
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
+        for number, row in enumerate(frame.iter_rows(), 1):
+            sheet.write_row(number, 0, row)
+            if number % 1000 == 0:
+                progress(number / frame.height)

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 from pyproj import Geod
 
-from tewa.core.errors import InputError
 from tewa.core.tracks.simulator.flights import Plan, fly
 
 
@@ -89,9 +88,9 @@ def test_on_the_globe_speed_and_course_agree_with_the_positions(lat, lon, to_lon
     [
         ({"type": "zeppelin"}, "a type is one of"),
         ({"cues": [{"cue": "truth", "value": 1}]}, "a cue is one of"),
-        ({"cues": [{"cue": "iff", "value": "maybe"}]}, "expected yes or no"),
-        ({"cues": [{"cue": "raid_size", "value": -1}]}, "whole number"),
-        ({"cues": [{"cue": "identity", "value": "foe"}]}, "not one of"),
+        ({"cues": [{"cue": "iff", "value": "maybe"}]}, "not yes or no"),
+        ({"cues": [{"cue": "raid_size", "value": -1}]}, "not a count"),
+        ({"cues": [{"cue": "identity", "value": "pirate"}]}, "not one of"),
     ],
 )
 def test_a_faulty_flight_is_refused_with_the_cause(flight, cause):
@@ -102,5 +101,5 @@ def test_a_faulty_flight_is_refused_with_the_cause(flight, cause):
 def test_a_flight_that_goes_nowhere_or_takes_days_is_refused():
     with pytest.raises(ValidationError, match="where the one before it is"):
         flown((0, 0, 0, 100), (0, 0, 500, 100))
-    with pytest.raises(InputError, match="would last 900,000 s"):
+    with pytest.raises(ValidationError, match="would last 900,000 s"):
         flown((0, 0, 0, 1), (900_000, 0, 0, 1))

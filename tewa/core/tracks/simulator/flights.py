@@ -10,12 +10,19 @@ from pydantic import AfterValidator, Field, model_validator
 
 from tewa.core.arrays import Floats
 from tewa.core.engines.document import Name, Part, refuse, refuse_repeats
-from tewa.core.features.catalogue import CUES, FEATURES, FLAG_LEVELS, TYPES
+from tewa.core.errors import InputError
+from tewa.core.features.catalogue import CUES, FEATURES, TYPES
 from tewa.core.features.columns import Value
-from tewa.core.features.soft import format_distribution, parse_distribution
+from tewa.core.tracks.cues import parse_value
 from tewa.core.tracks.simulator.base import as_recorded
 from tewa.core.tracks.simulator.globe import to_globe, to_plane
-from tewa.core.tracks.simulator.motion import Routes, fly_routes, padded
+from tewa.core.tracks.simulator.motion import (
+    Routes,
+    check_duration,
+    durations_s,
+    fly_routes,
+    padded,
+)
 
 MAX_REACH_M = 2_000_000
 MAX_REPORTS = 2_000_000
@@ -65,18 +72,7 @@ class TimedCue(Part):
 
     def cell(self) -> Value:
         """The value as a track table holds it."""
-        feature, value = FEATURES[self.cue], self.value
-        if value in (None, "", "unknown"):
-            return None
-        if feature.kind == "category":
-            return format_distribution(parse_distribution(str(value), feature.levels))
-        if feature.kind == "flag":
-            if value not in (False, True, *FLAG_LEVELS):
-                raise ValueError("expected yes or no")
-            return value in (True, "yes")
-        if not str(value).removesuffix(".0").isdecimal():
-            raise ValueError("expected a whole number, 0 or more")
-        return float(str(value))
+        return parse_value(self.cue, self.value)
 
 
 class Flight(Part):
@@ -110,7 +106,7 @@ class Plan(Part):
         refuse_repeats((flight.track for flight in self.flights), "flights")
         if len({each.lat is None for flight in self.flights for each in flight.waypoints}) > 1:
             refuse("some waypoints are local and some geographic", "flights")
-        _refuse_too_many_reports(self.paths(), self.interval_s)
+        _refuse_too_long(self.paths(), self.interval_s)
         return self
 
     @property
@@ -148,10 +144,15 @@ def _on_plane(waypoints: Sequence[Waypoint], centre: tuple[float, float] | None)
     return path[:, :4]
 
 
-def _refuse_too_many_reports(paths: Sequence[Floats], interval_s: float) -> None:
-    seconds = sum((np.hypot(*np.diff(path[:, :2].T)) / path[:-1, 3]).sum() for path in paths)
-    if seconds / interval_s > MAX_REPORTS:
+def _refuse_too_long(paths: Sequence[Floats], interval_s: float) -> None:
+    durations = [float(durations_s(path)) for path in paths]
+    if sum(durations) / interval_s > MAX_REPORTS:
         refuse(f"these flights would make more than {MAX_REPORTS:,} reports", "interval_s")
+    for index, seconds in enumerate(durations):
+        try:
+            check_duration(seconds, interval_s)
+        except InputError as error:
+            refuse(error.cause, "flights", index)
 
 
 def _described(reports: pl.DataFrame, flight: Flight) -> pl.DataFrame:

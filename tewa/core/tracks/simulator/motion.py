@@ -41,17 +41,26 @@ def padded(waypoints: Floats, count: int) -> Floats:
     return np.pad(waypoints, ((0, 0), (0, count - waypoints.shape[1]), (0, 0)), mode="edge")
 
 
+def durations_s(waypoints: Floats) -> Floats:
+    """Of each route, flown along straight legs."""
+    legs = np.linalg.norm(np.diff(waypoints[..., :2], axis=-2), axis=-1)
+    return np.asarray((legs / waypoints[..., :-1, _SPEED]).sum(axis=-1))
+
+
+def check_duration(seconds: float, interval_s: float) -> None:
+    limit_s = MAX_STEPS * interval_s / ceil(interval_s / LONGEST_STEP_S)
+    if seconds > limit_s:
+        raise InputError(
+            f"a flight would last {seconds:,.0f} s, and the limit with a report every "
+            f"{interval_s:g} s is {limit_s:,.0f} s"
+        )
+
+
 def fly_routes(routes: Routes, interval_s: float) -> pl.DataFrame:
     """A report every `interval_s`: `flight` (its row), `time` since it began, and its motion."""
     steps_per_report = ceil(interval_s / LONGEST_STEP_S)
     step_s = interval_s / steps_per_report
-    legs = np.linalg.norm(np.diff(routes.waypoints[..., :2], axis=1), axis=2)
-    longest_s = (legs / routes.waypoints[:, :-1, _SPEED]).sum(axis=1).max()
-    if longest_s > MAX_STEPS * step_s:
-        raise InputError(
-            f"a flight would last {longest_s:,.0f} s, and the limit with a report every "
-            f"{interval_s:g} s is {MAX_STEPS * step_s:,.0f} s"
-        )
+    check_duration(durations_s(routes.waypoints).max(), interval_s)
     aloft = _Aloft.at_start(routes)
     flights, times, motions = [], [], []
     # Turns and slow acceleration make a flight longer than its legs.
