@@ -55,6 +55,8 @@ def test_the_reference_files_give_their_counts_and_error_rates(name, counts, rat
         lines("{0},{1},{2},good"),
         lines("{2};{1};{0}", "Score;Probe ID;Reference ID\n").replace(".", ","),
         lines("{1},x,{0},{2}", "probe_subject_id,probe_key,bio_ref_subject_id,score\n"),
+        "".join(f"{a} {b} {score} {int(a == b)}\n" for a, b, score in CELLS),
+        "".join(f"{a},{int(b)},{score}\n" for a, b, score in CELLS),
         matrix(),
         matrix("id"),
         matrix() + "Total" + ",5" * 10 + "\n",
@@ -63,7 +65,7 @@ def test_the_reference_files_give_their_counts_and_error_rates(name, counts, rat
         ),
         "Face matcher\n\n" + matrix().replace(",", "\t"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_every_layout_gives_the_same_scores(read, text):
     found = read(text)
@@ -90,7 +92,7 @@ def test_columns_with_other_names_are_asked_for(read):
     assert read(text, reference_column="left", probe_column="Right").subjects == IDS
 
 
-@pytest.mark.parametrize("marker", ["-1", "NaN", "failed", "-9999"])
+@pytest.mark.parametrize("marker", ["-1", "NaN", "failed", "-9999", "9999"])
 def test_failures_are_reported_and_not_scored(read, marker):
     found = read(lines("{0},{1},{2}") + f"001,001,{marker}\n001,002,{marker}\n002,003,{marker}\n")
     assert (found.failed, len(found.similarity)) == ((1, 2), 100)
@@ -105,6 +107,10 @@ def test_minus_one_is_a_score_among_others_near_it_unless_told_otherwise():
     marked = cosines.with_columns(cosines["score"].scatter(range(2500, 2600), -1))
     assert scores(marked).failed == (0, 100)
     assert scores(marked, failure="none").failed == (0, 0)
+
+
+def test_a_top_similarity_is_no_failure(read):
+    assert read(lines("{0},{1},{2}") + "001,001,9999\n").failed == (0, 0)
 
 
 def test_distances_are_recognised_and_probes_from_outside_are_no_subjects(read):

@@ -163,3 +163,16 @@ def test_a_model_may_be_named_like_a_column_of_score_files(tmp_path, stem):
     path.write_text(BIF)
     document = read_model(path)
     assert (document["slug"], document["name"]) == (f"{stem.lower()}-model", stem)
+
+
+@pytest.mark.parametrize(
+    ("term", "corners"),
+    [
+        ("'linzmf',[10 20]", [0, 0, 10, 20]),
+        ("'linsmf',[10 20]", [10, 20, 40, 40]),
+        ("'trapmf',[-Inf 5 20 Inf]", [0, 0, 40, 40]),
+    ],
+)
+def test_a_fuzzy_shoulder_is_level_to_the_end_of_the_range(read, term, corners):
+    document = read(FIS.replace("'gaussmf',[2 10]", term))
+    assert document["inputs"][0]["terms"][0]["parameters"] == corners

@@ -23,7 +23,7 @@ _NAMES = {
         "enroll",
     ),
     "probe": ("probe", "real", "true", "query", "test"),
-    "score": ("score", "similarity", "distance", "dist", "matchscore", "dissimilarity"),
+    "score": ("score", "similarity", "distance", "dist", "matchscore", "cosine", "dissimilarity"),
     "quality": ("quality", "qualitygroup", "samplequality", "group"),
 }
 SYNONYMS = {
@@ -32,6 +32,7 @@ SYNONYMS = {
     ]
     for role, names in _NAMES.items()
 }
+_ROLES = {"reference": "enrolled subject's id", "probe": "probe's subject id", "score": "score"}
 _ALL_NAMES = {name for names in SYNONYMS.values() for name in names}
 _FAILURE_WORDS = ["fail", "failed", "failure", "error", "fta", "fte", "inf", "-inf", "+inf"]
 _SUMMARY_ROWS = {"total", "totals", "sum", "mean", "average"}
@@ -65,23 +66,12 @@ def comparisons_in(table: Table) -> Comparisons:
         return matrix
     if not named["score"] and all(name.startswith("column_") for name in columns):
         return _rows(table, *_by_position(table))
-    missing = [role for role in ("reference", "probe", "score") if not named[role]]
+    missing = [role for role in _ROLES if not named[role]]
     if missing and len(columns) < 3:
         raise table.error(_NO_IDS)
     if missing:
-        what = {
-            "score": "score",
-            "reference": "enrolled subject's id",
-            "probe": "probe's subject id",
-        }
-        raise table.ask(
-            *(
-                Question(
-                    f"{role}_column", f"No column was found for the {what[role]}.", (*columns,)
-                )
-                for role in missing
-            )
-        )
+        texts = {role: f"No column was found for the {_ROLES[role]}." for role in missing}
+        raise table.ask(*(Question(f"{r}_column", text, (*columns,)) for r, text in texts.items()))
     return _rows(table, "table", {role: name for role, name in named.items() if name})
 
 
@@ -96,6 +86,8 @@ def _named(table: Table, role: str) -> str | None:
 
 def _by_position(table: Table) -> tuple[str, dict[str, str]]:
     columns = table.frame.columns
+    if len(columns) == 4 and _only_says_genuine(table):
+        columns = columns[:3]
     places = {"reference": 0, "probe": 1, "score": len(columns) - 1}
     layout = {3: "table", 4: "bob 4-column", 5: "bob 5-column"}.get(len(columns))
     if layout is None:
@@ -103,15 +95,20 @@ def _by_position(table: Table) -> tuple[str, dict[str, str]]:
         raise table.error(_NO_IDS if len(columns) < 3 else f"{_NO_IDS}; this has {shape}")
     if len(columns) == 5:
         places["probe"] = 2
-    if len(columns) == 4 and table.parse_numbers(columns[3]).values.null_count() == len(
-        table.lines
-    ):
+    if len(columns) == 4 and not table.parse_numbers(columns[3]).values.count():
         layout, places = "table", places | {"score": 2, "quality": 3}
     return layout, {role: columns[place] for role, place in places.items()}
 
 
+def _only_says_genuine(table: Table) -> bool:
+    """Whether the last column repeats what the ids say, as 1 and 0 or target and nontarget."""
+    reference, probe, *_, last = table.frame
+    kinds = pl.DataFrame({"genuine": reference.cast(pl.String) == probe.cast(pl.String), "": last})
+    return last.n_unique() == 2 and kinds.n_unique() == 2
+
+
 def _rows(table: Table, layout: str, columns: dict[str, str]) -> Comparisons:
-    if len({columns[role] for role in ("reference", "probe", "score")}) < 3:
+    if len({columns[role] for role in _ROLES}) < 3:
         raise table.error("the reference, the probe and the score must be three different columns")
     sides = [_ids(table, columns[role]) for role in ("reference", "probe")]
     ids, (reference, probe) = _numbered(*sides)
@@ -130,16 +127,18 @@ def _ids(table: Table, column: str) -> pl.Series:
 
 
 def _numbered(references: pl.Series, probes: pl.Series) -> tuple[list[str], list[Ints]]:
-    """A probe's id that is an enrolled one's but for its letter case is that subject's."""
+    """A probe's id that is an enrolled one's but for case or leading zeros is that subject's."""
     enrolled = set(references.unique())
-    by_folded = {name.casefold(): name for name in sorted(enrolled)}
+    by_folded = {_folded(name): name for name in sorted(enrolled)}
     strangers = set(probes.unique()) - enrolled
-    respelt = {
-        name: by_folded[name.casefold()] for name in strangers if name.casefold() in by_folded
-    }
+    respelt = {name: by_folded[_folded(name)] for name in strangers if _folded(name) in by_folded}
     ids = sorted(enrolled | strangers - set(respelt))
     sides = (references, probes.replace(respelt) if respelt else probes)
     return ids, [side.cast(pl.Enum(ids)).to_physical().to_numpy().astype(np.intp) for side in sides]
+
+
+def _folded(name: str) -> str:
+    return name.lstrip("0") if name.isdecimal() else name.casefold()
 
 
 def _scores(table: Table, column: str) -> Floats:

@@ -42,8 +42,8 @@ def read_scores(
 
 def scores_of(found: Comparisons, answers: Answers) -> Scores:
     notices = []
-    failed, marker = _failures(found.score, answers.get("failure"))
     genuine = found.reference == found.probe
+    failed, marker = _failures(found.score, genuine, answers.get("failure"))
     failures = int(np.count_nonzero(failed & genuine)), int(np.count_nonzero(failed & ~genuine))
     if any(failures):
         mark = "have no score" if marker is None else f"are marked as failed (by {marker:g})"
@@ -87,11 +87,11 @@ def _natural(text: str) -> list[str | tuple[int, str]]:
     return [(len(part), part) if at % 2 else part for at, part in enumerate(parts)]
 
 
-def _failures(score: Floats, answer: str | None) -> tuple[Bools, float | None]:
+def _failures(score: Floats, genuine: Bools, answer: str | None) -> tuple[Bools, float | None]:
     blank = np.isnan(score)
     marker = None
     if answer is None:
-        marker = _marker_among(score[~blank])
+        marker = _low_marker(score[~blank]) or _high_marker(score[~blank], genuine[~blank])
     elif answer != "none":
         try:
             marker = float(answer.replace("−", "-"))
@@ -100,7 +100,7 @@ def _failures(score: Floats, answer: str | None) -> tuple[Bools, float | None]:
     return (blank if marker is None else blank | (score == marker)), marker
 
 
-def _marker_among(scores: Floats) -> float | None:
+def _low_marker(scores: Floats) -> float | None:
     """The lowest score, if it is a customary marker and lies apart from every other score."""
     if not len(scores) or (lowest := scores.min()) not in _MARKERS:
         return None
@@ -112,6 +112,14 @@ def _marker_among(scores: Floats) -> float | None:
     repeats = len(scores) - len(others)
     piled = repeats > 2 and repeats > 3 * np.count_nonzero(others == others.min()) + 10
     return float(lowest) if others.min() >= 0 or piled or step > 5 * others.std() else None
+
+
+def _high_marker(scores: Floats, genuine: Bools) -> float | None:
+    """The same among distances. A top similarity, which only genuine pairs reach, is none."""
+    highest = scores.max(initial=0)
+    if -highest not in _MARKERS[1:] or genuine[scores == highest].all():
+        return None
+    return float(highest) if 0 < 10 * scores[scores < highest].max(initial=0) < highest else None
 
 
 def _check_enough(reference: Ints, genuine: Bools, subjects: int) -> None:

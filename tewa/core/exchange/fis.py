@@ -1,12 +1,14 @@
 """MATLAB's fuzzy inference systems, of the Mamdani kind."""
 
 import re
+from math import inf, isfinite
 
 from tewa.core.engines.base import Json
 from tewa.core.errors import InputError
 from tewa.core.exchange.networks import numbers
 
 _SHAPES = {"trimf": "triangle", "trapmf": "trapezoid", "gaussmf": "gaussian"}
+_SHAPES |= {"linzmf": "trapezoid", "linsmf": "trapezoid"}
 # What each setting may be; the first is MATLAB's default.
 _SETTINGS = {
     "Type": ("mamdani",),
@@ -70,18 +72,29 @@ def _check_count(fields: dict[str, str], key: str, found: int, owner: str = "the
 def _variable(sections: dict[str, Section], heading: str) -> Json:
     fields = _fields(sections, heading)
     name, terms = fields.get("name", heading), list[Json]()
+    span = numbers(fields.get("range", ""), name)
     while (key := f"mf{len(terms) + 1}") in fields:
         term = _TERM.fullmatch(fields[key])
         if not term or term[2] not in _SHAPES:
             raise InputError(
                 f"{name} has the term '{fields[key]}; only {', '.join(_SHAPES)} are read"
             )
-        parameters = numbers(term[3], name)
-        if term[2] == "gaussmf":
-            parameters = parameters[:2][::-1]
+        parameters = _parameters(term[2], numbers(term[3], name), span)
         terms.append({"name": term[1], "shape": _SHAPES[term[2]], "parameters": parameters})
     _check_count(fields, "NumMFs", len(terms), name)
-    return {"name": name, "range": numbers(fields.get("range", ""), name), "terms": terms}
+    return {"name": name, "range": span, "terms": terms}
+
+
+def _parameters(function: str, given: list[float], span: list[float]) -> list[float]:
+    """A shoulder, which MATLAB may run out to Inf, stays level to the end of the range."""
+    if function == "gaussmf":
+        return given[:2][::-1]
+    given = {"linzmf": [-inf, -inf, *given], "linsmf": [*given, inf, inf]}.get(function, given)
+    finite = [each for each in (*given, *span) if isfinite(each)]
+    if len(given) == 4 and finite:
+        left = [min(finite)] * 2 if given[0] == -inf else given[:2]
+        return left + ([max(finite)] * 2 if given[3] == inf else given[2:])
+    return given
 
 
 def _rule(line: int, text: str, inputs: list[Json], output: Json) -> Json:

@@ -7,6 +7,8 @@ from tewa.core.errors import InputError
 from tewa.core.exchange.blocks import Block, blocks, family, names
 from tewa.core.exchange.networks import NetworkFile, numbers
 
+_OTHER_NODES = ("continuous", "discrete", "decision", "utility", "function")
+
 
 def read_net(text: str) -> Json:
     network = NetworkFile()
@@ -17,19 +19,11 @@ def read_net(text: str) -> Json:
                 _read_potential(network, block)
             elif kind in (["node"], ["discrete", "node"]):
                 network.declare(name, _states(_attributes(block)))
-            elif block.keyword not in (
-                "net",
-                "continuous",
-                "discrete",
-                "decision",
-                "utility",
-                "function",
-            ):
-                raise InputError(f"{block.keyword[:40]!r} does not begin a node or a potential")
+            elif block.keyword in _OTHER_NODES:
+                cause = f"{name} is a {' '.join(kind)}; only discrete chance nodes are read"
+                raise InputError(cause)
             elif block.keyword != "net":
-                raise InputError(
-                    f"{name} is a {' '.join(kind)}; only discrete chance nodes are read"
-                )
+                raise InputError(f"{block.keyword[:40]!r} does not begin a node or a potential")
     return network.document()
 
 
