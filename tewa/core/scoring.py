@@ -1,8 +1,6 @@
 """Tracks and assets through features and engines to scores."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, prod
@@ -18,6 +16,7 @@ from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
 from tewa.core.features.maneuvers import with_maneuvers
 from tewa.core.features.reports import ReportFeatures
+from tewa.core.threads import in_order
 from tewa.core.tracks.base import Asset, Tracks
 
 # A piece is one thread's work. A block is what an engine sees at once: a smaller one pays more for
@@ -99,26 +98,12 @@ def score_then(
     """`score`, with each piece passed through `finish` in the thread that scored it."""
     check_choices(assets, climate, geographic=tracks.geographic)
     pieces = split(tracks, PIECE_PAIRS // len(assets))
-    return _in_order(
-        lambda piece: finish(_score_piece(piece, assets, engines, climate, features)),
-        pieces,
-        min(threads or min(pl.thread_pool_size(), MAX_THREADS), len(pieces)),
-    )
 
+    def work(piece: Tracks) -> T:
+        return finish(_score_piece(piece, assets, engines, climate, features))
 
-def _in_order(work: Callable[[Tracks], T], pieces: list[Tracks], threads: int) -> Iterator[T]:
-    """Like `Executor.map`, but never far ahead of its reader, which bounds the memory."""
-    if threads <= 1:
-        yield from map(work, pieces)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[T]] = deque()
-        for piece in pieces:
-            running.append(pool.submit(work, piece))
-            if len(running) > threads + 1:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    threads = min(threads or min(pl.thread_pool_size(), MAX_THREADS), len(pieces))
+    return in_order(work, pieces, threads) if threads > 1 else map(work, pieces)
 
 
 def _score_piece(

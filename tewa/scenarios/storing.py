@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from tewa.core.scoring import split
+from tewa.core.tracks.base import Tracks
 from tewa.core.tracks.read import Imported
 from tewa.scenarios.loading import FORMAT_VERSION
 from tewa.scenarios.models import Scenario, TrackData
@@ -13,13 +15,15 @@ from tewa.site.database import storable
 
 # A slice is read a whole batch at a time.
 BATCH_ROWS = 16_384
+# Grouping copies its rows, so it takes about this many at a time.
+GROUPED_ROWS = 250_000
 TEXTS = ("label", "type", "identity", "side")
 
 
 def store(scenario: Scenario, imported: Imported) -> tuple[TrackData, list[dict[str, Any]]]:
     """Writes the files. The data's row and its targets' fields are for the caller to save."""
     tracks, aside = imported.tracks, imported.set_aside
-    targets = _targets(tracks.reports)
+    targets = _targets(tracks)
     data = TrackData(
         scenario=scenario,
         format_version=FORMAT_VERSION,
@@ -52,15 +56,18 @@ def _save(scenario: Scenario, frame: pl.DataFrame) -> storage.Stored:
     return storage.save(scenario.folder, ".arrow", write)
 
 
-def _targets(reports: pl.DataFrame) -> list[dict[str, Any]]:
-    said = [name for name in (*TEXTS, "truth") if name in reports.columns]
-    targets = reports.group_by("track", maintain_order=True).agg(
-        pl.col(said).last(ignore_nulls=True),
-        report_count=pl.len(),
-        first_time=pl.col("time").first(),
-        last_time=pl.col("time").last(),
-        max_altitude_m=pl.col("altitude_m").max(),
-        max_speed_mps=pl.col("speed_mps").max(),
+def _targets(tracks: Tracks) -> list[dict[str, Any]]:
+    said = [name for name in (*TEXTS, "truth") if name in tracks.reports.columns]
+    targets = pl.concat(
+        piece.reports.group_by("track", maintain_order=True).agg(
+            pl.col(said).last(ignore_nulls=True),
+            report_count=pl.len(),
+            first_time=pl.col("time").first(),
+            last_time=pl.col("time").last(),
+            max_altitude_m=pl.col("altitude_m").max(),
+            max_speed_mps=pl.col("speed_mps").max(),
+        )
+        for piece in split(tracks, GROUPED_ROWS)
     )
     count = pl.col("report_count")
     rows = targets.with_columns(first_row=count.cum_sum() - count).with_row_index("position")

@@ -31,18 +31,24 @@ def east_north(
     return (east * stretch).reshape(shape), (north * stretch).reshape(shape)
 
 
+def _sine_and_cosine(degrees: ArrayLike) -> tuple[Floats, Floats]:
+    """From the tangent of the half angle: as exact, and several times as quick as the two."""
+    tangent = np.tan(np.multiply(degrees, np.pi / 360, dtype=np.float64))
+    scale = 2 / (1 + tangent * tangent)
+    return tangent * scale, scale - 1
+
+
 def _earth_centred(lat: ArrayLike, lon: ArrayLike) -> Floats:
     """x, y and z of a point on the ellipsoid, and a 1 that lets a product also translate."""
-    lat, lon = np.broadcast_arrays(np.radians(lat), np.radians(lon))
-    radius = EQUATORIAL_RADIUS_M / np.sqrt(1 - ECCENTRICITY_SQUARED * np.sin(lat) ** 2)
-    ring, z = radius * np.cos(lat), radius * (1 - ECCENTRICITY_SQUARED) * np.sin(lat)
-    return np.array([ring * np.cos(lon), ring * np.sin(lon), z, np.ones_like(z)])
+    (sin_lat, cos_lat), (sin_lon, cos_lon) = map(_sine_and_cosine, np.broadcast_arrays(lat, lon))
+    radius = EQUATORIAL_RADIUS_M / np.sqrt(1 - ECCENTRICITY_SQUARED * sin_lat * sin_lat)
+    ring, z = radius * cos_lat, radius * (1 - ECCENTRICITY_SQUARED) * sin_lat
+    return np.array([ring * cos_lon, ring * sin_lon, z, np.ones_like(z)])
 
 
 def _local_frame(lat: ArrayLike, lon: ArrayLike) -> Floats:
     """The 3 × 4 map from Earth-centred coordinates to east, north and up at each point."""
-    lat, lon = np.broadcast_arrays(np.radians(lat), np.radians(lon))
-    sin_lat, cos_lat, sin_lon, cos_lon = np.sin(lat), np.cos(lat), np.sin(lon), np.cos(lon)
+    (sin_lat, cos_lat), (sin_lon, cos_lon) = map(_sine_and_cosine, np.broadcast_arrays(lat, lon))
     flattening = np.sqrt(1 - ECCENTRICITY_SQUARED * sin_lat * sin_lat)
     north_of_centre = (EQUATORIAL_RADIUS_M * ECCENTRICITY_SQUARED) * sin_lat * cos_lat / flattening
     zero = np.zeros_like(sin_lat)
@@ -61,7 +67,7 @@ def _arc(level_squared: Floats, up: Floats) -> Floats:
     arc += level_squared
     np.sqrt(arc, out=arc)
     arc *= 1 / MEAN_DIAMETER_M
-    np.arcsin(np.minimum(arc, 1, out=arc), out=arc)
+    np.arcsin(arc.clip(0, 1, out=arc), out=arc)
     arc *= MEAN_DIAMETER_M
     return arc
 
@@ -110,8 +116,8 @@ class Geometry:
     def _velocity(self) -> tuple[Floats, Floats, Floats]:
         speed, climb = self._column("speed_mps"), self._column("climb_mps")
         # A target that stands or hovers needs no course.
-        course = np.where(speed == 0, 0, np.radians(self._column("course_deg")))
-        return speed * np.sin(course), speed * np.cos(course), np.where(np.isnan(climb), 0, climb)
+        east, north = _sine_and_cosine(np.where(speed == 0, 0, self._column("course_deg")))
+        return speed * east, speed * north, np.where(np.isnan(climb), 0, climb)
 
     @cached
     def _speed(self) -> Floats:
@@ -139,7 +145,7 @@ class Geometry:
 
     @cached
     def _cosine(self) -> Floats:
-        cosine = np.maximum(self.distance_m, 1e-3)
+        cosine = self.distance_m.clip(1e-3, np.inf)
         return np.divide(self._ahead, cosine, out=cosine)
 
     @cached
@@ -161,13 +167,13 @@ class Geometry:
 
     @cached
     def range_to_cpa_m(self) -> Floats:
-        return np.maximum(self._ahead, 0)
+        return self._ahead.clip(0, np.inf)
 
     @cached
     def range_at_cpa_m(self) -> Floats:
         miss = np.square(self.distance_m)
         miss -= np.square(self.range_to_cpa_m)
-        return np.sqrt(np.maximum(miss, 0, out=miss), out=miss)
+        return np.sqrt(miss.clip(0, np.inf, out=miss), out=miss)
 
     @cached
     def tcpa_s(self) -> Floats:

@@ -8,7 +8,7 @@ from math import isnan
 import numpy as np
 import polars as pl
 
-from tewa.core.arrays import Floats, Ints
+from tewa.core.arrays import Floats
 from tewa.core.features.catalogue import (
     COLUMN_PREFIX,
     DEFAULT_CLIMATE,
@@ -20,6 +20,7 @@ from tewa.core.features.catalogue import (
 from tewa.core.features.columns import Cases, Category, Features, Value
 from tewa.core.features.geometry import Geometry
 from tewa.core.features.soft import format_distribution
+from tewa.core.series import coded, floats
 from tewa.core.tracks.base import Asset
 
 _NOT_INPUTS = {"track", "time", "lat", "lon", "x_m", "y_m", "label", "truth"}
@@ -62,7 +63,7 @@ class ReportFeatures(Features):
             column = self._series(name)
             if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
                 column = column.cast(pl.String).str.strip_chars()
-            self._numbers[name] = column.cast(pl.Float64, strict=False).to_numpy()[np.newaxis]
+            self._numbers[name] = floats(column)[np.newaxis]
         return self._numbers[name][:, self._rows]
 
     def category(self, name: str) -> Category:
@@ -106,17 +107,11 @@ class ReportFeatures(Features):
             return Category.of(name, np.ones((1, self._reports.height), np.intp), [self._climate])
         column = self._series(name)
         if column.dtype == pl.Boolean and lookup(name).kind != "category":
-            return Category.of(name, _codes(column), FLAG_LEVELS)
+            flags = (column.cast(pl.UInt8) + 1).fill_null(0).to_numpy()
+            return Category.of(name, flags.astype(np.intp)[np.newaxis], FLAG_LEVELS)
         if column.dtype.is_numeric():
             values, rows = np.unique(column.to_numpy(), return_inverse=True)
             distinct = Cases([{name: value} for value in values.tolist()]).category(name)
             return replace(distinct, codes=distinct.codes[:, rows])
-        if not isinstance(column.dtype, pl.Categorical | pl.Enum):
-            column = column.cast(pl.String)
-        texts = sorted(column.unique().drop_nulls())
-        return Category.of(name, _codes(column.cast(pl.Enum(texts))), texts)
-
-
-def _codes(column: pl.Series) -> Ints:
-    codes = (column.to_physical().cast(pl.Int64) + 1).fill_null(0)
-    return codes.to_numpy()[np.newaxis]
+        codes, texts = coded(column)
+        return Category.of(name, codes.astype(np.intp)[np.newaxis], texts)

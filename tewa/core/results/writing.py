@@ -22,6 +22,7 @@ from tewa.core.engines.base import Engine
 from tewa.core.features.catalogue import COLUMN_PREFIX, FEATURES
 from tewa.core.results.container import Array, ArrayWriter
 from tewa.core.scoring import output_names, score
+from tewa.core.series import coded, floats
 from tewa.core.tracks.base import Asset, Tracks
 
 TBH = "tbh_s"
@@ -101,9 +102,5 @@ def _encode(column: pl.Series) -> tuple[Array, list[str] | None]:
     if column.dtype == pl.Boolean:
         return column.cast(pl.Int8).fill_null(-1).to_numpy(), None
     if column.dtype.is_numeric() or column.dtype == pl.Null:
-        return column.cast(pl.Float64).to_numpy(), None
-    if column.dtype != pl.Categorical:
-        column = column.cast(pl.String)
-    words = sorted(column.unique().drop_nulls().to_list())
-    codes = column.cast(pl.Enum(words)).to_physical().cast(pl.Int32).fill_null(-1) + 1
-    return codes.to_numpy().astype(np.int32 if len(words) > 255 else np.uint8), words
+        return floats(column), None
+    return coded(column)

@@ -37,15 +37,13 @@ class Tracks:
 
     def track_bounds(self) -> Ints:
         """The first row of each track, and then the number of rows."""
-        return self._bounds(self.reports["track"].ne_missing(self.reports["track"].shift()))
+        lengths = self.reports["track"].rle().struct.field("len").to_numpy()
+        return np.append(0, np.cumsum(lengths, dtype=np.intp))
 
     def leg_bounds(self) -> Ints:
         """The same for legs: the stretches of a track between gaps."""
-        track, time = self.reports["track"], self.reports["time"]
-        return self._bounds(track.ne_missing(track.shift()) | (time.diff() > self.gap_s))
-
-    def _bounds(self, is_first: pl.Series) -> Ints:
-        return np.append(is_first.arg_true().to_numpy().astype(np.intp), self.reports.height)
+        after_gaps = np.flatnonzero(np.diff(self.reports["time"].to_numpy()) > self.gap_s) + 1
+        return np.union1d(self.track_bounds(), after_gaps)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from tewa.core.arrays import Bools, Floats, Ints
-from tewa.core.tables.threads import each
+from tewa.core.series import coded, floats
+from tewa.core.threads import each
 from tewa.core.tracks.base import place_columns
 from tewa.core.tracks.outliers import (
     HORIZONTAL,
@@ -68,12 +69,9 @@ def clean(frame: pl.DataFrame, gap_s: float) -> Cleaned:
 
 def _by_track_and_time(frame: pl.DataFrame) -> tuple[NDArray[np.uint32], Ints]:
     """The order of the rows, and where in it each track starts. Tracks go by their ids."""
-    codes = frame["track"].unique().sort().to_physical().to_numpy()
-    # numpy sorts 16-bit integers by radix, several times faster than anything else.
-    ranks = np.zeros(codes.max() + 1, np.uint16 if len(codes) <= 2**16 else np.uint32)
-    ranks[codes] = np.arange(len(codes))
-    tracks = ranks.take(frame["track"].to_physical().to_numpy())
-    counts = np.bincount(tracks)
+    # Up to 65,535 tracks have 16-bit codes, which numpy sorts by radix, several times as fast.
+    tracks, _ = coded(frame["track"])
+    counts = np.bincount(tracks)[1:]
     return np.argsort(tracks, kind="stable").astype(np.uint32), np.cumsum(counts) - counts
 
 
@@ -119,7 +117,7 @@ class _Piece:
     def _numbers(self, name: str) -> Floats:
         if name not in self.kept.columns:
             return np.full(self.kept.height, np.nan)
-        return self.kept[name].to_numpy()
+        return floats(self.kept[name])
 
     def _new_track(self) -> Bools:
         return _changes(self.tracks)

@@ -42,7 +42,7 @@ def _is_one_flight(frame: pl.DataFrame) -> bool:
 def without_filler(frame: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Blanks ids such as N/A, and rejects a spreadsheet's closing row of totals or averages."""
     track = pl.col("track")
-    ids = frame["track"].unique().drop_nulls().cast(pl.String)
+    ids = frame["track"].unique(maintain_order=True).drop_nulls().cast(pl.String)
     if blanks := ids.filter(ids.str.to_lowercase().is_in(NO_IDS)).to_list():
         frame = frame.with_columns(pl.when(~track.is_in(blanks)).then(track))
     sums = ids.filter(ids.str.contains(FOOTER)).to_list()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tewa.core.arrays import Floats, Ints
 from tewa.core.engines.bayes.document import Binding, Node
@@ -14,7 +15,7 @@ from tewa.core.features.columns import Category, Features
 class Observation:
     """The index of the node's state, shaped (assets, reports); one past the last is unknown."""
 
-    codes: Ints
+    codes: NDArray[np.integer]
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def read_evidence(node: Node, binding: Binding, features: Features) -> Evidence:
     weights = memberships(values, binding)
     if binding.evidence == "likelihood":
         return Likelihood(weights)
-    lower = _passed(values, [end for _, end in binding.ramps])
+    lower = _passed(values, [end for _, end in binding.ramps]).astype(np.intp)
     share = np.take_along_axis(weights, np.minimum(lower, len(weights) - 1)[np.newaxis], 0)[0]
     return Mixture([(lower, share), (np.minimum(lower + 1, len(weights)), 1 - share)])
 
@@ -68,14 +69,14 @@ def memberships(values: Floats, binding: Binding) -> Floats:
     return weights
 
 
-def _passed(values: Floats, boundaries: list[float]) -> Ints:
+def _passed(values: Floats, boundaries: list[float]) -> NDArray[np.integer]:
     """How many boundaries each value has reached, or the code for unknown."""
     # Counting in single bytes, where they will do, is several times as fast.
     unknown = np.min_scalar_type(len(boundaries) + 1).type(len(boundaries) + 1)
     count = np.isnan(values).view(np.uint8) * unknown
     for boundary in boundaries:
         count += (values >= boundary).view(np.uint8)
-    return np.asarray(count, np.intp)
+    return count
 
 
 def _of_category(node: Node, binding: Binding, category: Category) -> Evidence:

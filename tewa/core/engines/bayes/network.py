@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from math import prod
 from typing import TypeVar
 
 import numpy as np
@@ -38,6 +39,7 @@ class Network:
     def __init__(self, nodes: Sequence[Node]) -> None:
         self.nodes = {node.name: node for node in nodes}
         self._plan = lru_cache(maxsize=256)(self._make_plan)
+        self._posteriors = lru_cache(maxsize=16)(self._make_posteriors)
         self._table = lru_cache(maxsize=None)(self._make_table)
 
     def check_solvable(self, target: str, evidence: Iterable[str]) -> None:
@@ -51,8 +53,26 @@ class Network:
             if not isinstance(each, Mixture)
         }
         mixtures = {name: each for name, each in evidence.items() if isinstance(each, Mixture)}
-        joint = self._mix(target, inputs, mixtures) if mixtures else self._joint(target, inputs)
-        return _normalised(joint)
+        if mixtures:
+            return _normalised(self._mix(target, inputs, mixtures))
+        return self._given(target, inputs)
+
+    def _given(self, target: str, arrays: Arrays) -> Floats:
+        """Where the rows outnumber all that could be observed, each is a look-up."""
+        if all(each.ndim == 2 for each in arrays.values()):
+            table = self._posteriors(target, tuple(arrays))
+            if prod(table.codes.values()) < MANY_ROWS <= prod(_rows_of(arrays.values())):
+                return table.evaluate(Inputs(arrays, []))
+        return _normalised(self._joint(target, arrays))
+
+    def _make_posteriors(self, target: str, names: tuple[str, ...]) -> Table:
+        codes = {name: len(self.nodes[name].states) + 1 for name in names}
+
+        def build() -> Floats:
+            every = np.indices([*codes.values()]).reshape(len(names), 1, -1)
+            return _normalised(self._joint(target, dict(zip(names, every, strict=True))))
+
+        return Table({target: len(self.nodes[target].states)}, PER_PAIR, 0, codes, build)
 
     def _mix(self, target: str, inputs: Arrays, mixtures: Mapping[str, Mixture]) -> Floats:
         """The sum of weight × posterior over the combinations that are possible."""
@@ -73,7 +93,7 @@ class Network:
                 }
                 part = self._mix(target, given, rest)
             else:
-                part = np.fmax(_normalised(self._joint(target, given)), 0)
+                part = np.fmax(self._given(target, given), 0)
             mixed[..., rows] += part * _cut(weights, rows)
         return mixed
 

@@ -78,11 +78,12 @@ class Table(Term):
         )[..., 0]
 
     def evaluate(self, inputs: Inputs) -> Floats:
-        index = np.zeros((1, 1), np.intp)
         stride = prod(self.codes.values())
+        # Narrow integers are several times as quick.
+        index = np.zeros((1, 1), np.min_scalar_type(stride))
         strides = {node: (stride := stride // count) for node, count in self.codes.items()}
         for node in sorted(strides, key=lambda node: inputs.arrays[node].size):
-            index = index + inputs.arrays[node] * strides[node]
+            index = index + inputs.arrays[node].astype(index.dtype, copy=False) * strides[node]
         return self.values.reshape(*self.axes.values(), -1).take(index, axis=-1, mode="clip")
 
 

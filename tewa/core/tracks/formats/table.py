@@ -8,8 +8,9 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
+from tewa.core import threads
 from tewa.core.errors import InputError
-from tewa.core.tables import NeedsInput, Question, Table, cells, threads
+from tewa.core.tables import NeedsInput, Question, Table, cells
 from tewa.core.tables.cells import Parsed
 from tewa.core.tables.files import File
 from tewa.core.tables.header import Wanted, key
@@ -53,7 +54,7 @@ def from_parts(parts: Iterable[Table]) -> Recording:
     reader, parts = _started(iter(parts))
     converted, surplus = [], 0
     try:
-        for frame, rejected in threads.overlapped(reader.convert, parts):
+        for frame, rejected in threads.in_order(reader.convert, parts, threads=1):
             converted.append((frame, rejected))
             surplus += int((rejected["reason"] == "unreadable").sum()) - frame.height
             if surplus > HOPELESS_ROWS:
@@ -280,5 +281,5 @@ def _trimmed(text: pl.Series) -> pl.Series:
         return cells.trimmed(column).str.normalize("NFC")
 
     coded = text.cast(pl.Categorical)
-    distinct = coded.unique().cast(pl.String)
+    distinct = coded.unique(maintain_order=True).cast(pl.String)
     return coded if distinct.equals(tidied(distinct)) else tidied(text).cast(pl.Categorical)

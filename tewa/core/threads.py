@@ -1,5 +1,6 @@
 """Work on several columns or pieces at once. numpy and polars release the interpreter's lock."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
@@ -21,13 +22,16 @@ def each(work: Callable[[T], R], items: Iterable[T], rows: int) -> list[R]:
         return list(pool.map(work, items))
 
 
-def overlapped(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """`work` on one item at a time, in order, while this thread fetches the next."""
-    with ThreadPoolExecutor(1) as pool:
-        pending: Future[R] | None = None
+def in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    """`work` on every item, while this thread fetches the next and uses the results.
+
+    Unlike `Executor.map`, it is never far ahead of its reader, which bounds the memory.
+    """
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[R]] = deque()
         for item in items:
-            if pending:
-                yield pending.result()
-            pending = pool.submit(work, item)
-        if pending:
-            yield pending.result()
+            running.append(pool.submit(work, item))
+            if len(running) >= 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
