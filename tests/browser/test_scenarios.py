@@ -75,6 +75,22 @@ def test_a_newcomer_goes_from_a_file_to_an_evaluation(page, server, sign_in):
     assert server.wait(f"/api{evaluation}")["status"] == "done"
 
 
+def test_an_asset_is_added_to_the_library_and_edited_in_a_scenario(page, uploaded):
+    page.goto(uploaded(assets="name,lat,lon\nPier,50,1.5\n"))
+    button(page, "Edit Pier").click()
+    page.get_by_label("Priority").fill("0.25")
+    button(page, "Save the asset").click()
+    expect(page.locator(".asset")).to_contain_text("priority 0.25")
+
+    page.goto("/assets/?search=Mast")
+    button(page, "Add an asset").click()
+    page.get_by_label("Local metres").check()
+    for label, text in {"Name": "Mast", "East (m)": "10", "North (m)": "-20"}.items():
+        page.get_by_label(label, exact=True).fill(text)
+    button(page, "Save the asset").click()
+    expect(page.locator("tbody tr")).to_contain_text("10 m east, 20 m south")
+
+
 def test_the_plan_view_is_whole_across_the_dateline(page, uploaded):
     rows = "".join(
         f"{60 * n},A,0,{lon}\n" for n, lon in enumerate((179.85, 179.95, -179.95, -179.85))

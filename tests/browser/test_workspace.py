@@ -227,6 +227,23 @@ def test_an_export_holds_what_the_page_shows(page, visit, tmp_path):
     )
 
 
+def test_a_worker_writes_the_sheet_of_the_asset_in_view(page, visit, tmp_path):
+    visit("asset=Plant")
+    page.get_by_text("Export", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("group", name="Every target's scores").get_by_text("xlsx").click()
+    assert "/sheets/" in download.value.url
+    download.value.save_as(tmp_path / "scores.xlsx")
+    assert pl.read_excel(tmp_path / "scores.xlsx")["asset"].to_list() == ["Plant"] * 105
+
+
+def test_a_target_that_has_fallen_silent_says_so(page, visit):
+    visit("t=140")
+    expect(page.locator("#ranking tr", has_text="silent")).to_contain_text(
+        re.compile("GHOST.*silent 1:30")
+    )
+
+
 def test_no_score_and_odd_names_show_as_what_they_are(page, visit):
     visit("t=20&kb=mei-bayes")
     expect(page.locator("#unscored")).to_have_text("2 with no score")

@@ -8,6 +8,7 @@ def rows(cast):
     evaluation = evaluated(cast.analyst, slugs=["standard"])
     note = services.add_note(cast.analyst, evaluation, at="10", text="Seen")
     ranking = add_ranking(cast.analyst, evaluation, at="10", tracks=["VIPER", "LINER"])
+    sheet = services.write_sheet(cast.analyst, evaluation, {})
     one, target = {"pk": evaluation.pk}, {"track": "VIPER"}
     questions = ("ranking", "picture", "curve", "path", "explanation", "change", "what-if")
     files = ("events", "export-ranking", "export-scores", "report")
@@ -25,6 +26,8 @@ def rows(cast):
         *(Row(f"api:evaluation-{name}", one, POST=ANALYSTS) for name in actions),
         Row("api:evaluation-recomputations", one, GET=SIGNED_IN, POST=AUDITORS),
         *(Row(f"api:evaluation-{n}", one, data=target, GET=SIGNED_IN) for n in questions + files),
+        Row("api:evaluation-sheets", one, POST=SIGNED_IN),
+        Row("api:evaluation-sheet", {**one, "job": sheet.pk}, GET=SIGNED_IN),
         Row("api:evaluation-notes", one, GET=SIGNED_IN, POST=ANALYSTS),
         Row("api:evaluation-note", {**one, "note": note.pk}, DELETE=ANALYSTS),
         *(Row(f"evaluations:{name}", one, GET=SIGNED_IN) for name in ("compare", "quality")),

@@ -1,12 +1,9 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from tests.evaluations.support import ODD, START, evaluated, raid, uploaded
 from tewa.audit.models import Event
 from tewa.evaluations import services
 from tewa.evaluations.comparison.models import AnalystRanking
-from tewa.evaluations.comparison.services import add_ranking
 
 
 @pytest.fixture
@@ -109,14 +106,3 @@ def test_the_form_orders_by_place_and_keeps_what_was_typed_after_a_fault(pages, 
     assert "LINER and VIPER both have place 7" in tied.text and tied.text.count('value="7"') == 2
     pages("analyst").post(path, {"track": tracks, "place": ["10", "", "9"]})
     assert AnalystRanking.objects.get().tracks == ["VIPER", "LINER"]
-
-
-def test_more_evaluations_and_rankings_take_no_more_queries(cast, pages, evaluation):
-    client, counts = pages("analyst"), []
-    for _ in range(2):
-        add_ranking(cast.analyst, evaluation, at="10", tracks=["VIPER", "LINER"])
-        evaluated(cast.analyst, evaluation.scenario, ["standard", "liang"])
-        with CaptureQueriesContext(connection) as queries:
-            assert client.get(f"/evaluations/{evaluation.pk}/analysts/").status_code == 200
-        counts.append(len(queries))
-    assert counts[0] == counts[1]

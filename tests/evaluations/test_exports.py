@@ -1,14 +1,18 @@
 import io
 import re
+from datetime import timedelta
 
 import openpyxl
 import polars as pl
 import pytest
+from django.utils import timezone
 
 import tewa
 from tests.evaluations.support import ASSETS, ODD, evaluated, raid, uploaded
 from tewa.audit.models import Event
 from tewa.evaluations import services
+from tewa.jobs.models import Job
+from tewa.site import storage
 
 READERS = {"csv": pl.read_csv, "xlsx": pl.read_excel, "parquet": pl.read_parquet}
 
@@ -54,9 +58,33 @@ def test_one_targets_scores_can_be_taken_alone(download):
     assert (found.height, found["time"][0]) == (31, "2030-03-17T18:00:00Z")
 
 
-def test_more_rows_than_a_sheet_holds_are_refused_at_once(ask, monkeypatch):
+def test_a_worker_writes_a_sheet_which_is_kept_for_a_day(
+    api, cast, download, evaluation, ask, run_jobs, django_capture_on_commit_callbacks
+):
+    def start(**choices):
+        path = f"/api/evaluations/{evaluation.pk}/sheets/"
+        return api("viewer").post(path, choices, format="json").json()["id"]
+
+    job = start(asset="Port")
+    assert "its job is queued" in ask(f"sheets/{job}", 409)["detail"]
+    run_jobs()
+    direct, _ = download("export/scores", asset="Port", format="xlsx")
+    assert pl.read_excel(download(f"sheets/{job}")[0]).equals(pl.read_excel(direct))
+    assert Event.objects.filter(action="evaluation.export").count() == 2
+    assert start(asset="Port") == job != start()
+
+    Job.objects.filter(pk=job).update(finished=timezone.now() - timedelta(hours=25))
+    with django_capture_on_commit_callbacks(execute=True):
+        assert start(asset="Port") != job
+    assert not list(storage.root().rglob("*.xlsx"))
+    services.purge(cast.admin, evaluation)
+    assert not Job.objects.filter(title__startswith="Export")
+
+
+def test_more_rows_than_a_sheet_holds_are_refused_at_once(api, ask, evaluation, monkeypatch):
     monkeypatch.setattr("tewa.core.results.exports.MAX_SHEET_ROWS", 100)
     assert "use CSV" in ask("export/scores", 400, format="xlsx")["detail"]
+    assert "use CSV" in api("viewer").post(f"/api/evaluations/{evaluation.pk}/sheets/").text
 
 
 def test_users_text_stays_text(download, cast):
@@ -75,10 +103,10 @@ def test_users_text_stays_text(download, cast):
 def test_the_report_stands_alone_and_names_its_inputs(download, evaluation):
     page = download("report", units="aviation", kb="benavoli")[0].read().decode()
     assert not re.search(r"(src|href)=\"(?!#|data:)|url\(|@import", page)
-    for text in (" NM", "standard v1", "benavoli v1", evaluation.data.file["sha256"], "<svg"):
+    for text in ("\u00a0NM", "standard v1", "benavoli v1", evaluation.data.file["sha256"], "<svg"):
         assert text in page
     assert "<td>Type: fighter</td>" in page and not re.search(
-        r"\d (k?m|m/s)\b", page.split("Pinned")[0].split("</style>")[1]
+        r"\d\s(k?m|m/s)\b", page.split("Pinned")[0].split("</style>")[1]
     )
     for query in ({"at": -50}, {"kb": "mei-bayes", "asset": "Plant"}):
         assert b"Pinned inputs" in download("report", **query)[0].read()

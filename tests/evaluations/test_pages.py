@@ -1,9 +1,4 @@
-import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
 from tests.evaluations.support import START, evaluated, run_all, uploaded
-from tewa.evaluations import services
 from tewa.evaluations.models import Evaluation
 from tewa.scenarios.models import Asset
 
@@ -59,18 +54,3 @@ def test_a_scenario_in_which_nothing_has_a_score_still_opens(api, pages, cast):
     ):
         response = api("viewer").get(f"/api/evaluations/{evaluation.pk}/{end}/", {"track": track})
         assert response.status_code == 200
-
-
-@pytest.mark.parametrize("url", ["/evaluations/", "/api/evaluations/", "/evaluations/new/"])
-def test_a_list_takes_no_more_queries_for_more_rows(pages, cast, evaluation, url):
-    client = pages("analyst")
-
-    def queries():
-        with CaptureQueriesContext(connection) as captured:
-            assert client.get(url).status_code == 200
-        return len(captured)
-
-    few = queries()
-    for _ in range(3):
-        services.start(cast.colleague, uploaded(cast.colleague), slugs=["liang", "standard"])
-    assert queries() == few

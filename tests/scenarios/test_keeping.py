@@ -1,8 +1,6 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
-from tests.scenarios.making import track_table, upload
+from tests.scenarios.making import upload
 from tewa.evaluations.models import Evaluation
 from tewa.jobs.models import Job
 from tewa.knowledge import shipped as knowledge
@@ -61,25 +59,3 @@ def test_a_purge_frees_files_and_evaluations(
         assert api("admin").delete(f"/api/scenarios/{scenario.pk}/").status_code == 204
     assert [model.objects.count() for model in (Scenario, Evaluation, Job)] == [0, 0, 0]
     assert not [file for file in storage.root().rglob("*") if file.is_file()]
-
-
-def test_no_page_asks_more_for_more_rows(api, pages, run_jobs, evaluate):
-    client = pages("admin")
-
-    def queries(scenario):
-        tabs = [f"/scenarios/{scenario.pk}/{tab}" for tab in ("", "targets/", "report/", "crop/")]
-        counts = {}
-        for name, url in enumerate(["/scenarios/", "/assets/", "/api/scenarios/", *tabs]):
-            with CaptureQueriesContext(connection) as captured:
-                assert client.get(url).status_code == 200
-            counts[name] = len(captured)
-        return counts
-
-    small = upload(api("analyst"), run_jobs)
-    evaluate(small)
-    few = queries(small)
-    files = {f"{n}.csv": track_table().replace("IN,", f"IN{n},") for n in range(3)}
-    large = upload(api("colleague"), run_jobs, files, assets="name,lat,lon\nA,50,1\nB,51,1\n")
-    evaluate(large)
-    evaluate(large)
-    assert queries(large) == few

@@ -14,7 +14,8 @@ from tewa.core.results.checking import Verdict, check
 from tewa.core.results.store import Results
 from tewa.core.results.summary import merged, summary
 from tewa.core.results.writing import write_scores
-from tewa.evaluations.models import Evaluation
+from tewa.evaluations.models import SHEET_JOB, Evaluation
+from tewa.evaluations.reading import close_all, scores_of
 from tewa.jobs.handlers import Run, Superseded, handler
 from tewa.knowledge.reading import engine_of
 from tewa.scenarios.loading import load_tracks, report_counts
@@ -78,6 +79,16 @@ def give_verdict(run: Run) -> None:
     result = {**asdict(verdict), "matches": not verdict.different, "program_version": __version__}
     with run.finish(result):
         record(run.actor, "evaluation.recomputed", evaluation, after=result)
+
+
+@handler(SHEET_JOB)
+def write_sheet(run: Run) -> None:
+    evaluation = Evaluation.objects.get(pk=run.payload["evaluation"])
+    scores = scores_of(evaluation, **run.payload["choices"])
+    close_all()
+    write = partial(scores.write, progress=partial(run.progress, stage="Writing"))
+    with run.finish(storage.save(evaluation.folder, ".xlsx", write)):
+        pass
 
 
 def _evaluation(run: Run) -> Evaluation:

@@ -12,8 +12,10 @@ from tewa.jobs.models import Job
 from tewa.knowledge.models import Version
 from tewa.scenarios.models import ASSET_FIELDS, Scenario, TrackData
 from tewa.site import storage
+from tewa.site.errors import Conflict
 
 NOTE_LENGTH = 4000
+SHEET_JOB = "evaluations.write_sheet"
 
 
 class Evaluation(models.Model):
@@ -61,6 +63,15 @@ class Evaluation(models.Model):
     @property
     def slugs(self) -> list[str]:
         return [version.slug for version in self.versions]
+
+    @property
+    def sheets(self) -> models.QuerySet[Job]:
+        """The jobs that write its scores as xlsx. The result of each is its file."""
+        return Job.objects.filter(kind=SHEET_JOB, payload__evaluation=self.pk)
+
+    def require_scores(self) -> None:
+        if not self.parts:
+            raise Conflict(f"This evaluation has no scores: its status is {self.status}.")
 
     def core_assets(self) -> list[Asset]:
         return [Asset(**{name: asset[name] for name in ASSET_FIELDS}) for asset in self.assets]
@@ -120,5 +131,6 @@ def _delete_job(instance: Evaluation | Recomputation, **_: Any) -> None:
 def _free_files(instance: Evaluation, **_: Any) -> None:
     from tewa.evaluations.reading import close_all
 
+    instance.sheets.delete()
     storage.remove(instance.folder)
     close_all()

@@ -10,6 +10,7 @@ from django.db.models import Prefetch, QuerySet
 from tewa import __version__
 from tewa.core.engines.base import Engine
 from tewa.core.errors import InputError
+from tewa.core.results.exports import ScoreTables
 from tewa.core.results.lens import Lens
 from tewa.core.results.store import Results
 from tewa.core.results.timeline import timeline
@@ -19,7 +20,6 @@ from tewa.knowledge.reading import compiled
 from tewa.scenarios.loading import pinned_annotations
 from tewa.scenarios.models import ASSET_FIELDS, Asset
 from tewa.site import storage
-from tewa.site.errors import Conflict
 
 
 class Opened:
@@ -44,8 +44,7 @@ def listed() -> QuerySet[Evaluation]:
 
 
 def opened(evaluation: Evaluation) -> Opened:
-    if not evaluation.parts:
-        raise Conflict(f"This evaluation has no scores: its status is {evaluation.status}.")
+    evaluation.require_scores()
     paths = [storage.path(part["file"]) for part in evaluation.parts]
     return _open(tuple((path, path.stat().st_ino) for path in paths))
 
@@ -72,6 +71,13 @@ def lens_of(evaluation: Evaluation, slug: str = "", asset: str = "") -> Lens:
     if slug and slug not in slugs:
         raise InputError(f"this evaluation used {', '.join(slugs)}, not {slug!r}", place="kb")
     return files.lens(slug or slugs[0], _asset_number(evaluation, asset) if asset else None)
+
+
+def scores_of(
+    evaluation: Evaluation, kb: str = "", asset: str = "", track: str = ""
+) -> ScoreTables:
+    """Of every knowledge base, asset and target, unless one is named."""
+    return ScoreTables(lens_of(evaluation, kb, asset), [kb] if kb else [], track)
 
 
 def engine_in(evaluation: Evaluation, slug: str) -> Engine[Any]:

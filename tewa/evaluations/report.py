@@ -10,13 +10,14 @@ from tewa import __version__
 from tewa.accounts.models import User
 from tewa.audit.services import head
 from tewa.core.levels import level_of
+from tewa.core.quantities import Units
 from tewa.core.results.insight import why
 from tewa.core.results.lens import Lens
 from tewa.core.results.listing import described
 from tewa.core.results.timeline import described_events
 from tewa.evaluations import sketches
 from tewa.evaluations.models import Evaluation
-from tewa.evaluations.reading import engine_in, opened, outdated
+from tewa.evaluations.reading import engine_in, listed, opened, outdated
 from tewa.evaluations.workspace import highest
 from tewa.paths import STATIC
 
@@ -28,7 +29,8 @@ HEAT_ASSETS = 12
 _STYLES = ("tokens", "base", "parts", "evaluations-report")
 
 
-def report(user: User, evaluation: Evaluation, lens: Lens, at: float | None, units: str) -> str:
+def report(user: User, evaluation: Evaluation, lens: Lens, at: float | None, units: Units) -> str:
+    evaluation = listed().defer(None).get(pk=evaluation.pk)
     engine = engine_in(evaluation, lens.slug)
     time = highest(lens).time if at is None else at
     now, peaks = lens.listing(time), lens.listing(None)
@@ -38,7 +40,7 @@ def report(user: User, evaluation: Evaluation, lens: Lens, at: float | None, uni
     def table(listing: pl.DataFrame) -> dict[str, Any]:
         # Targets with no score lead the list, and must not crowd out those with one.
         parts = listing.filter(pl.col("rank").is_null()), listing.drop_nulls("rank")
-        rows = described(lens, engine, pl.concat(part.head(LISTED) for part in parts))
+        rows = described(lens, engine, pl.concat(part.head(LISTED) for part in parts), units)
         return {"rows": rows, "more": listing.height - len(rows)}
 
     by_peak = table(peaks)
@@ -63,7 +65,7 @@ def report(user: User, evaluation: Evaluation, lens: Lens, at: float | None, uni
         ],
         "plan": sketches.plan(lens, now, units),
         "curves": sketches.curves(lens, (leading if leading.height else peaks).head(CHARTED), time),
-        "whys": [why(lens, engine, row) for row in leading["row"].head(EXPLAINED)],
+        "whys": [why(lens, engine, row, units) for row in leading["row"].head(EXPLAINED)],
         "events": described_events(lens, events.head(EVENTS)),
         "more_events": max(events.height - EVENTS, 0),
         "notes": evaluation.notes.all(),

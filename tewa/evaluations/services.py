@@ -1,10 +1,12 @@
 """Every change to an evaluation."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from tewa import __version__
 from tewa.accounts.roles import Actor, Right, require, require_own
@@ -16,14 +18,16 @@ from tewa.core.features.catalogue import DEFAULT_CLIMATE
 from tewa.core.scoring import check_choices
 from tewa.evaluations import jobs
 from tewa.evaluations.models import NOTE_LENGTH, Evaluation, Note, Pin, Recomputation
-from tewa.evaluations.reading import moment, results_of
+from tewa.evaluations.reading import moment, results_of, scores_of
 from tewa.jobs import services as job_services
-from tewa.jobs.models import ACTIVE
+from tewa.jobs.models import ACTIVE, Job, Status
 from tewa.knowledge.reading import current_version
 from tewa.scenarios.loading import pinned_annotations
 from tewa.scenarios.models import ASSET_FIELDS, Asset, Scenario, TrackData
 from tewa.site import storage
 from tewa.site.errors import Conflict
+
+SHEETS_KEPT = timedelta(days=1)
 
 
 @transaction.atomic
@@ -102,8 +106,7 @@ def recompute(actor: Actor, evaluation: Evaluation) -> Recomputation:
     """Has workers score the pinned inputs again, and compare. One such check runs at a time."""
     require(actor, Right.AUDIT, evaluation)
     _still_there(evaluation)
-    if not evaluation.parts:
-        raise Conflict(f"This evaluation has no scores: its status is {evaluation.status}.")
+    evaluation.require_scores()
     if running := evaluation.recomputations.filter(job__status__in=ACTIVE).first():
         return running
     job = job_services.enqueue(
@@ -111,6 +114,23 @@ def recompute(actor: Actor, evaluation: Evaluation) -> Recomputation:
     )
     record(actor, "evaluation.recompute", evaluation)
     return Recomputation.objects.create(evaluation=evaluation, job=job)
+
+
+def write_sheet(actor: Actor, evaluation: Evaluation, choices: Mapping[str, str]) -> Job:
+    """Has a worker write scores as xlsx, unless one just has. Sheets that are a day old go."""
+    require(actor, Right.READ, evaluation)
+    scores_of(evaluation, **choices).check_fits(".xlsx")
+    with transaction.atomic():
+        _still_there(evaluation)
+        for old in evaluation.sheets.filter(finished__lt=timezone.now() - SHEETS_KEPT):
+            if old.result:
+                storage.remove(old.result["name"])
+            old.delete()
+        payload = {"evaluation": evaluation.pk, "choices": dict(choices)}
+        for job in evaluation.sheets.filter(status__in=(*ACTIVE, Status.DONE)):
+            if job.payload == payload:
+                return job
+        return job_services.enqueue(actor, jobs.write_sheet, f"Export {evaluation}", payload)
 
 
 def add_note(actor: Actor, evaluation: Evaluation, *, at: str, text: str, track: str = "") -> Note:

@@ -9,9 +9,9 @@ import polars as pl
 from tewa.core.arrays import Floats
 from tewa.core.features.geometry import east_north
 from tewa.core.levels import HIGH_FROM, MEDIUM_FROM, level_of
+from tewa.core.quantities import SCALES
 from tewa.core.results import drawing
 from tewa.core.results.lens import Lens
-from tewa.evaluations.templatetags.evaluations import UNITS
 
 WIDTH, CURVES_HEIGHT, PLAN_HEIGHT = 720, 220, 440
 LABELLED = 25
@@ -76,7 +76,7 @@ def plan(lens: Lens, listing: pl.DataFrame, units: str) -> dict[str, Any]:
         ]
         return placed.round(1)
 
-    symbol, unit_m = UNITS[units]["distance"]
+    symbol, unit_m, _ = SCALES[units]["distance"]
     bar = float(10 ** np.floor(np.log10(200 / scale / unit_m)))
     trails = zip(picture.trail_east, picture.trail_north, strict=True)
     marks: list[dict[str, Any]] = []

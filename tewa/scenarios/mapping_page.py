@@ -11,9 +11,14 @@ CHOICE_LABELS = {
     "m": "metres",
     "ft": "feet",
     "km": "kilometres",
+    "fl": "flight levels",
+    "kft": "thousands of feet",
+    "nm": "nautical miles",
+    "mi": "miles",
     "kt": "knots",
     "dmy": "day first",
     "mdy": "month first",
+    "ymd": "year first",
     NO_COLUMN: "no column",
 }
 NAMES = {"lat": "latitude", "lon": "longitude", "track": "target id", "iff": "IFF"}

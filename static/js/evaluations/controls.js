@@ -1,7 +1,9 @@
 // The selects, tabs and export links, tied to the state.
+import { get, post } from "../lib/api.js";
 import { el, toast } from "../lib/dom.js";
 import { preference } from "../lib/preferences.js";
-import { set, settle, state, watch } from "./state.js";
+import { follow } from "../lib/progress.js";
+import { opening, set, settle, state, watch } from "./state.js";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
@@ -43,28 +45,26 @@ function aimExport(link) {
     report: { kb, asset, at: t, units: preference("units") },
     ranking: { kb, asset, ...listQuery() },
     target: { asset, track },
-    scores: {},
+    scores: { asset },
   }[link.dataset.export];
   const url = new URL(link.href);
   for (const [name, value] of Object.entries(params)) url.searchParams.set(name, value);
   link.href = url;
 }
 
-/** These files are whole before they are sent, which takes a while or is refused: say which. */
-async function fetchExport(event) {
+/** A large sheet takes most of a minute, so a worker writes it. */
+async function exportSheet(event) {
   event.preventDefault();
-  const link = event.currentTarget;
-  const waiting = el("div", { class: "notice job-progress" }, `Writing the ${link.textContent} file`, el("progress", { "aria-label": "Writing" }));
+  const choices = [...new URL(event.currentTarget.href).searchParams].filter(([name, value]) => value && name !== "format");
+  const { id } = await post(`${opening.api}sheets/`, Object.fromEntries(choices));
+  const [job, bar] = [new URL(`../../jobs/${id}/`, new URL(opening.api, location)), el("progress", { max: 1, "aria-label": "Writing" })];
+  const waiting = el("div", { class: "notice job-progress" }, "Writing the xlsx file", bar);
   document.getElementById("toasts").append(waiting);
-  try {
-    const response = await fetch(link.href);
-    if (!response.ok) return toast((await response.json()).detail, "error");
-    const href = URL.createObjectURL(await response.blob());
-    el("a", { href, download: response.headers.get("Content-Disposition").split('"')[1] }).click();
-    URL.revokeObjectURL(href);
-  } finally {
-    waiting.remove();
-  }
+  await follow(job, ({ progress }) => progress && (bar.value = progress));
+  waiting.remove();
+  const { status, error } = await get(job);
+  if (status === "done") el("a", { href: `${opening.api}sheets/${id}/`, download: true }).click();
+  else toast(error || `The export was ${status}.`, "error");
 }
 
 export function startControls() {
@@ -72,6 +72,6 @@ export function startControls() {
   all("[data-tabs]").forEach(tieTabs);
   for (const link of all("[data-export]")) {
     for (const event of ["click", "pointerdown"]) link.addEventListener(event, () => aimExport(link));
-    if (/format=(xlsx|parquet)/.test(link.href)) link.addEventListener("click", fetchExport);
+    if (link.href.endsWith("scores/?format=xlsx")) link.addEventListener("click", exportSheet);
   }
 }

@@ -4,9 +4,10 @@ import { duration, number, quantity } from "../lib/format.js";
 import { levelOf } from "../lib/levels.js";
 import { filters, listQuery } from "./controls.js";
 import { ask, choose, follow, opening, seek, set, settle, state, watch } from "./state.js";
-import { capital, empty, exactly, inUnits, onPress, pager, refill, score, scored, when } from "./words.js";
+import { capital, empty, exactly, onPress, pager, refill, score, scored, when } from "./words.js";
 
 const PAGE_SIZE = 25;
+const SILENT_FROM_S = Math.max(30, 3 * opening.step_s);
 const TRENDS = { rising: "▲", falling: "▼", steady: "–" };
 // Heading, sort key, class, and what the heading stands for.
 const COLUMNS = [
@@ -49,10 +50,10 @@ function targetRow(row, ...cells) {
   );
 }
 
-function listRow(row) {
+function listRow(row, at) {
+  const age = at === "" ? 0 : at - row.time;
   const trend = `${capital(row.trend ?? "")}${row.held ? ", held above its own value" : ""}`;
   const evidence = `Rests on ${row.known_inputs} of ${row.inputs} inputs`;
-  const reason = inUnits(row.reason);
   return targetRow(
     row,
     el("td", { class: row.type === "unknown" ? "muted" : null }, row.type),
@@ -70,12 +71,13 @@ function listRow(row) {
     el("td", { class: "num" }, duration(row.tbh_s)),
     el(
       "td",
-      { title: reason },
+      { title: row.reason },
       el(
         "div",
         { class: "reason" },
+        age > SILENT_FROM_S && el("span", { class: "badge", title: `These figures are from its last report, at ${exactly(row.time)}` }, `silent ${duration(age)}`),
         row.little_evidence && el("span", { class: "badge warning", title: evidence }, "little evidence"),
-        reason,
+        row.reason,
       ),
     ),
   );
@@ -137,7 +139,7 @@ export function startList() {
       rows = answer.results;
       fitNames();
       const assets = opening.assets.map(({ name }) => el("th", { title: name }, name));
-      if (answer.panel === "list") refill(ranking, rows.length ? table(state.by ? "ranking peaks" : "ranking", COLUMNS.map(heading), rows.map(listRow)) : nothing());
+      if (answer.panel === "list") refill(ranking, rows.length ? table(state.by ? "ranking peaks" : "ranking", COLUMNS.map(heading), rows.map((row) => listRow(row, answer.at))) : nothing());
       else refill(heat, rows.length ? table("heat", [COLUMNS.slice(0, 2).map(heading), assets], rows.map(heatRow)) : nothing());
       Object.assign(unscored, { hidden: !answer.unscored, textContent: `${number(answer.unscored)} with no score` });
       showPager(answer, answer.page, PAGE_SIZE);

@@ -1,7 +1,7 @@
 // The one clock and the one selection that all panels follow. The address holds them too.
 import { ApiError, get } from "../lib/api.js";
 import { pageData } from "../lib/dom.js";
-import { onPreferences } from "../lib/preferences.js";
+import { onPreferences, preference } from "../lib/preferences.js";
 
 export const opening = pageData("opening");
 const ADDRESS_INTERVAL_MS = 400;
@@ -70,7 +70,7 @@ export function watch(pick, react) {
 }
 
 export const ask = (question, params) =>
-  get(`${opening.api}${question}/`, { kb: state.kb, asset: state.asset, ...params });
+  get(`${opening.api}${question}/`, { kb: state.kb, asset: state.asset, units: preference("units"), ...params });
 
 /**
  * Keeps a panel up to date. `pick` gives what it depends on, or null while it is hidden.
@@ -96,14 +96,18 @@ export function follow(pick, load, show, intervalMs = 200) {
     }
     busy = false;
   }
-  onPreferences(() => answer !== undefined && show(answer));
-  return watch(
-    () => ({ picked: pick(), kb: state.kb, asset: state.asset }),
+  const check = watch(
+    () => ({ picked: pick(), kb: state.kb, asset: state.asset, units: preference("units") }),
     (latest) => {
       wanted = latest.picked ? latest : null;
       if (!busy) catchUp();
     },
   );
+  onPreferences(() => {
+    if (answer !== undefined) show(answer);
+    check();
+  });
+  return check;
 }
 
 /** Panels that could not be brought up to date must not pass for current ones. */

@@ -2,7 +2,7 @@
 import { el, fill } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { ask, follow, opening, state, watch } from "./state.js";
-import { capital, inUnits, scored } from "./words.js";
+import { capital, scored } from "./words.js";
 
 const [form, result] = ["suppose", "supposed"].map((id) => document.getElementById(id));
 const climate = { name: "climate", label: "political climate", levels: opening.climates };
@@ -43,7 +43,7 @@ function show(answer) {
   fill(
     result,
     el("p", { class: "row" }, scored(before.threat), el("span", { class: "muted" }, rank(before)), "→", scored(after.threat), el("strong", {}, `${rank(after)} of ${number(listed)}`), el("span", { class: "muted clip" }, `against ${after.asset}`)),
-    el("p", { class: "small" }, inUnits(explanation.sentence)),
+    el("p", { class: "small" }, explanation.sentence),
   );
 }
 

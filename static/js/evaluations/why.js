@@ -5,7 +5,7 @@ import { number } from "../lib/format.js";
 import { pointAt } from "./plan.js";
 import { ask, follow, seek, state } from "./state.js";
 import { showCues } from "./whatif.js";
-import { capital, empty, exactly, inUnits, nameOf, score, scored, signed } from "./words.js";
+import { capital, empty, exactly, nameOf, score, scored, signed } from "./words.js";
 
 const BARS = 8;
 const UNKNOWNS = 5;
@@ -17,7 +17,7 @@ const about = () => ({ track: state.track, at: state.t });
 
 function drawEffects(inputs) {
   const bars = inputs.slice(0, BARS);
-  const phrases = bars.map(({ label, state: value }) => `${label}: ${inUnits(value, label)}`);
+  const phrases = bars.map(({ label, state: value }) => `${label}: ${value}`);
   const effects = bars.map(({ effect }) => (Math.abs(effect) < NOTICEABLE ? 0 : effect));
   const [least, most] = [Math.min(0, ...effects), Math.max(0, ...effects)];
   const room = Math.max(most - least, 0.2) * 0.5;
@@ -55,7 +55,7 @@ function unknown({ label, lowest, highest }, threat) {
 
 function showWhy({ explanation, held_since: heldSince, threat }) {
   const held = heldSince != null && `Listed at ${score(threat)}, held since ${exactly(heldSince)}.`;
-  fill(part("sentence"), held && [el("strong", {}, held), " This report alone: "], inUnits(explanation.sentence));
+  fill(part("sentence"), held && [el("strong", {}, held), " This report alone: "], explanation.sentence);
   // A file's own column has no typical values to try, so nothing is known of its range.
   const untried = explanation.unknown.filter(({ feature }) => feature.startsWith("column:"));
   const tried = explanation.unknown.length - untried.length;
@@ -77,7 +77,7 @@ function table(columns, rows) {
 }
 
 function showMethod({ explanation: { detail, outputs, inputs } }) {
-  const given = inputs.map(({ label, state: value, effect }) => [label, inUnits(value, label), effect]);
+  const given = inputs.map(({ label, state: value, effect }) => [label, value, effect]);
   const tables = [
     ...detail.tables,
     { title: "Further outputs", columns: ["Output", "Value"], rows: Object.entries(outputs) },
@@ -92,7 +92,7 @@ function showChange({ change }) {
   const { since, time, before, after, changes } = change;
   const heading = change.is_step ? `A step at ${exactly(time)}` : `From ${exactly(since)} to ${exactly(time)}`;
   const item = ({ label, before: was, after: now, effect }) =>
-    el("li", {}, el("span", {}, capital(label), " went from ", el("b", {}, inUnits(was, label)), " to ", el("b", {}, inUnits(now, label))), el("span", { class: "num" }, signed(effect)));
+    el("li", {}, el("span", {}, capital(label), " went from ", el("b", {}, was), " to ", el("b", {}, now)), el("span", { class: "num" }, signed(effect)));
   fill(
     part("changed"),
     el("p", { class: "row" }, el("strong", {}, heading), scored(before), "→", scored(after), el("span", { class: "muted" }, `against ${change.asset}`)),

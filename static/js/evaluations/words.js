@@ -1,6 +1,6 @@
-// How the workspace words times, scores and the server's sentences.
+// How the workspace words times and scores.
 import { el } from "../lib/dom.js";
-import { clock, duration, number, quantity, unit } from "../lib/format.js";
+import { clock, duration, number } from "../lib/format.js";
 import { levelBadge, levelOf } from "../lib/levels.js";
 import { opening } from "./state.js";
 
@@ -31,17 +31,6 @@ export function signed(effect) {
 export const scored = (threat) => el("span", { class: "scored" }, levelBadge(levelOf(threat)), threat == null ? "" : el("b", {}, score(threat)));
 export const nameOf = ({ track, label }) => label || track;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** The server words metres. `about` is text before this one that names the quantity. */
-export function inUnits(text, about = "") {
-  return text.replace(/(-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?) m(\/s)?(?![\w-])/g, (_, digits, perSecond, at) => {
-    const named = `${about} ${text.slice(0, at)}`.toLowerCase().match(/altitude|climb|distance|range|speed/g)?.at(-1);
-    const kind = perSecond ? (named === "climb" ? "climb" : "speed") : named === "altitude" ? "altitude" : "distance";
-    // Whole metres would claim a height to the foot.
-    const [value, grain] = [Number(digits.replaceAll(",", "")), kind === "altitude" ? 10 * unit(kind).size : 0];
-    return quantity(kind, grain ? Math.round(value / grain) * grain : value).replace(" ", "\u00a0");
-  });
-}
 
 export const empty = (title, text, ...more) =>
   el("div", { class: "empty" }, el("p", { class: "empty-title" }, title), el("p", {}, text), more);

@@ -21,6 +21,7 @@ function open(asset, geographic) {
   form.dataset.method = asset.id ? "PATCH" : "POST";
   dialog.querySelector("h2").textContent = asset.id ? "Edit the asset" : "Add an asset";
   dialog.querySelector("[data-editing]").hidden = !asset.id;
+  if (form.elements.scenario) form.elements.scenario.disabled = Boolean(asset.id);
   const kinds = dialog.querySelector("[data-adding]");
   if (kinds) kinds.hidden = Boolean(asset.id);
   for (const [name, value] of Object.entries(asset)) {

@@ -62,7 +62,8 @@ async function annotateSelected(_, body) {
       more = Boolean(next);
     }
   }
-  return post(body.value === AS_IN_FILES ? form.dataset.clear : form.action, body);
+  const { tracks, field, value } = body;
+  return value === AS_IN_FILES ? post(form.dataset.clear, { tracks, field }) : post(form.action, body);
 }
 
 if (form) {

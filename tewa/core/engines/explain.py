@@ -15,11 +15,14 @@ from tewa.core.engines.base import Detail, Engine
 from tewa.core.features.catalogue import GEOMETRY, lookup
 from tewa.core.features.columns import Cases, Value
 from tewa.core.levels import level_of
+from tewa.core.quantities import Units, quantity, two_decimals
 
 # Smaller effects do not show in two decimals, and are not worth a reader's attention.
 NOTICEABLE = 0.005
 
 Case = Mapping[str, Value]
+# By a feature's name, or else by its unit.
+_KINDS = {"altitude_m": "altitude", "climb_mps": "climb", "m": "distance", "m/s": "speed"}
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ def effects(engine: Engine[Any], cases: Sequence[Case]) -> list[dict[str, float 
     return found
 
 
-def reasons(engine: Engine[Any], cases: Sequence[Case]) -> list[str]:
+def reasons(engine: Engine[Any], cases: Sequence[Case], units: Units = "si") -> list[str]:
     """A few words for each case: what raised its score most, or, for a low one, what kept it so."""
     found = []
     for case, threat, moved in zip(
@@ -115,11 +118,13 @@ def reasons(engine: Engine[Any], cases: Sequence[Case]) -> list[str]:
         # A list shows the geometry in columns of its own, so the strongest other input leads.
         leading = [name for name in movers if name not in GEOMETRY][:1]
         named = list(dict.fromkeys([*leading, *movers]))[:2]
-        found.append(", ".join(_brief(name, case) for name in named))
+        # A middling score may have been raised by nothing.
+        named = named or sorted(strength, key=strength.__getitem__)[:1]
+        found.append(", ".join(_brief(name, case, units) for name in named))
     return found
 
 
-def explain(engine: Engine[Any], case: Case) -> Explanation:
+def explain(engine: Engine[Any], case: Case, units: Units = "si") -> Explanation:
     features = Cases([case])
     scores, detail = engine.score(features), engine.detail(features)
     threat = known(scores.threat.item())
@@ -129,7 +134,7 @@ def explain(engine: Engine[Any], case: Case) -> Explanation:
             lookup(name).label,
             case[name],
             lookup(name).unit,
-            state_of(name, case, detail),
+            state_of(name, case, units, detail),
             effect,
         )
         for name, effect in effects(engine, [case])[0].items()
@@ -141,19 +146,19 @@ def explain(engine: Engine[Any], case: Case) -> Explanation:
     return Explanation(threat, level_of(threat), outputs, inputs, unknown, detail, sentence)
 
 
-def changes(engine: Engine[Any], before: Case, after: Case) -> list[Change]:
+def changes(engine: Engine[Any], before: Case, after: Case, units: Units = "si") -> list[Change]:
     """What moved the score between two moments, the strongest first."""
     names = [name for name in engine.inputs if before.get(name) != after.get(name)]
     threat, *undone = threats(engine, [after, *({**after, n: before.get(n)} for n in names)])
-    details = engine.detail(Cases([before])), engine.detail(Cases([after]))
+    moments = [(case, engine.detail(Cases([case]))) for case in (before, after)]
     found = []
     for name, without in zip(names, undone, strict=True):
-        was, now = state_of(name, before, details[0]), state_of(name, after, details[1])
+        was, now = (state_of(name, case, units, detail) for case, detail in moments)
         effect = _minus(threat, without)
         if was == now:
             if abs(effect or 0) < NOTICEABLE:
                 continue
-            was, now = state_of(name, before), state_of(name, after)
+            was, now = state_of(name, before, units), state_of(name, after, units)
         found.append(Change(name, lookup(name).label, was, now, effect))
     return sorted(found, key=lambda each: -abs(each.effect or 0))
 
@@ -168,7 +173,7 @@ def run_checks(engine: Engine[Any]) -> list[CheckResult]:
     ]
 
 
-def state_of(name: str, case: Case, detail: Detail | None = None) -> str:
+def state_of(name: str, case: Case, units: Units, detail: Detail | None = None) -> str:
     """An input's value in words: the method's own, where it has one."""
     value = case.get(name)
     if not _has(case, name):
@@ -182,6 +187,8 @@ def state_of(name: str, case: Case, detail: Detail | None = None) -> str:
         return "yes" if value else "no"
     if isinf(value):
         return "never"
+    if units != "si" and (kind := _KINDS.get(name) or _KINDS.get(lookup(name).unit)):
+        return quantity(kind, value, units)
     number = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
     return f"{number} {lookup(name).unit}".strip().replace(" °", "°")
 
@@ -208,7 +215,7 @@ def _sentence(
         parts = [f"No score: {detail.summary or 'the method gives none here'}."]
     else:
         summary = f"; {detail.summary}" if detail.summary else ""
-        parts = [f"{level_of(threat).capitalize()} threat ({threat:.2f}){summary}."]
+        parts = [f"{level_of(threat).capitalize()} threat ({two_decimals(threat)}){summary}."]
     for verb, sign in (("Raised", 1), ("Lowered", -1)):
         movers = [each for each in inputs if sign * (each.effect or 0) >= NOTICEABLE][:2]
         if movers:
@@ -218,8 +225,8 @@ def _sentence(
     return " ".join(parts)
 
 
-def _brief(name: str, case: Case) -> str:
-    feature, state = lookup(name), state_of(name, case)
+def _brief(name: str, case: Case, units: Units) -> str:
+    feature, state = lookup(name), state_of(name, case, units)
     if feature.kind == "flag":
         return feature.label if state == "yes" else f"{feature.label}: no"
     return state if name in ("type", "identity") else f"{feature.label} {state}"

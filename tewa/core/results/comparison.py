@@ -90,7 +90,7 @@ def differences(lenses: Lenses) -> list[Difference]:
         values = np.fmax(lens.all_highest(), 0)
         np.maximum(most, values, out=most)
         np.minimum(least, values, out=least)
-    spread = most - least
+    spread: Array = most - least
     rows = peak_rows(spread[np.newaxis], results.starts)
     rows = rows[np.argsort(-spread[rows], kind="stable")[:_DIFFERENCES]]
     rows = rows[spread[rows] > 0]

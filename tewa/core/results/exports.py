@@ -1,6 +1,6 @@
 """Stored scores and ranked lists as tables for other programs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -33,16 +33,13 @@ def ranking_table(lens: Lens, engine: Engine[Any], listing: pl.DataFrame) -> pl.
 
 
 class ScoreTables:
-    """A row per report and asset in view, made a piece at a time."""
+    """A row per report and asset in view, made a piece at a time. By default, of all."""
 
-    def __init__(self, lens: Lens, slugs: Sequence[str], track: str | None = None) -> None:
+    def __init__(self, lens: Lens, slugs: Sequence[str] = (), track: str = "") -> None:
         results = lens.results
-        self._lens = lens
+        self._lens, slugs = lens, slugs or results.slugs
         self._names = [name for name in results.score_names if name.partition(".")[0] in slugs]
-        whole = track is None
-        self._slices = (
-            results.slices() if whole else [results.rows_of(results.track_number(track or ""))]
-        )
+        self._slices = [results.rows_of(results.track_number(track))] if track else results.slices()
         self._height = len(lens.assets) * sum(rows.stop - rows.start for rows in self._slices)
 
     def csv(self) -> Iterator[bytes]:
@@ -50,18 +47,21 @@ class ScoreTables:
             table = spreadsheet_safe(self._table(rows))
             yield table.write_csv(include_header=not number, datetime_format=ISO_TIME).encode()
 
-    def write(self, path: Path) -> None:
-        """As Parquet or xlsx, by the suffix."""
-        most = MAX_SHEET_ROWS if path.suffix == ".xlsx" else MAX_PARQUET_ROWS
+    def check_fits(self, suffix: str) -> None:
+        most = MAX_SHEET_ROWS if suffix == ".xlsx" else MAX_PARQUET_ROWS
         if self._height > most:
             raise InputError(
-                f"these scores are {self._height:,} rows, and {path.suffix} takes {most:,}; "
+                f"these scores are {self._height:,} rows, and {suffix} takes {most:,}; "
                 "export one asset or one target, or use CSV"
             )
+
+    def write(self, path: Path, progress: Callable[[float], None] = lambda share: None) -> None:
+        """As Parquet or xlsx, by the suffix. Only xlsx is slow enough to report its progress."""
+        self.check_fits(path.suffix)
         tables = map(self._table, self._slices)
         if path.suffix == ".xlsx":
-            whole = pl.concat(tables)
-            write_table(whole.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(6)), path)
+            whole = pl.concat(tables).with_columns(pl.col(pl.Float32).cast(pl.Float64).round(6))
+            write_table(whole, path, progress=progress)
         else:
             write_scores(tables, path)
 

@@ -15,6 +15,7 @@ from tewa.core.features.catalogue import CUES, FEATURES
 from tewa.core.features.columns import Value
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.levels import level_of
+from tewa.core.quantities import Units
 from tewa.core.results.drawing import STEP, jumps_in
 from tewa.core.results.lens import Lens
 from tewa.core.results.listing import TREND_S, Entry, entries, labels, shown
@@ -63,7 +64,7 @@ class Supposed:
     explanation: Explanation
 
 
-def why(lens: Lens, engine: Engine[Any], row: int) -> Why:
+def why(lens: Lens, engine: Engine[Any], row: int, units: Units = "si") -> Why:
     results, rows = lens.results, np.array([row])
     asset = int(lens.threatened(rows)[0])
     reports = results.reports(rows)
@@ -80,11 +81,13 @@ def why(lens: Lens, engine: Engine[Any], row: int) -> Why:
         level=level_of(threat),
         held_since=held_since(raw, value, results.times(span)),
         cues=features.case(asset, 0, CUES),
-        explanation=explain(engine, features.case(asset, 0, engine.inputs)),
+        explanation=explain(engine, features.case(asset, 0, engine.inputs), units),
     )
 
 
-def moved(lens: Lens, engine: Engine[Any], row: int, since: int | None = None) -> Moved | None:
+def moved(
+    lens: Lens, engine: Engine[Any], row: int, since: int | None = None, units: Units = "si"
+) -> Moved | None:
     """Against the row `since`. Without one: the latest recent step, or else the recent drift."""
     results, steps = lens.results, np.array([], np.intp)
     if since is None:
@@ -108,12 +111,18 @@ def moved(lens: Lens, engine: Engine[Any], row: int, since: int | None = None) -
         time=times[1],
         before=values[0],
         after=values[1],
-        changes=changes(engine, before, after),
+        changes=changes(engine, before, after, units),
     )
 
 
 def suppose(
-    lens: Lens, engine: Engine[Any], row: int, at: float, cues: Mapping[str, Value], climate: str
+    lens: Lens,
+    engine: Engine[Any],
+    row: int,
+    at: float,
+    cues: Mapping[str, Value],
+    climate: str,
+    units: Units = "si",
 ) -> Supposed:
     """Score and rank as if the target had had those cues, and all the climate, from the start."""
     results, rows = lens.results, np.array([row])
@@ -136,7 +145,7 @@ def suppose(
 
     was, now = (each.filter(pl.col("row") == row) for each in (before, after))
     features = ReportFeatures(own.tail(1), results.assets, climate)
-    explanation = explain(engine, features.case(now["asset"][0], 0, engine.inputs))
+    explanation = explain(engine, features.case(now["asset"][0], 0, engine.inputs), units)
     return Supposed(entries(lens, was)[0], entries(lens, now)[0], len(listed), explanation)
 
 

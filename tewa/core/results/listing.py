@@ -14,6 +14,7 @@ from tewa.core.features.catalogue import CUES, GEOMETRY, TYPES, lookup
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.features.soft import parse_distribution
 from tewa.core.levels import level_of
+from tewa.core.quantities import Units
 from tewa.core.results.container import Array
 from tewa.core.results.lens import Lens
 
@@ -127,7 +128,9 @@ def entries(lens: Lens, listing: pl.DataFrame) -> list[Entry]:
     ]
 
 
-def described(lens: Lens, engine: Engine[Any], listing: pl.DataFrame) -> list[Described]:
+def described(
+    lens: Lens, engine: Engine[Any], listing: pl.DataFrame, units: Units = "si"
+) -> list[Described]:
     """Geometry and reasons are not stored: they are worked out for the rows that are shown."""
     results = lens.results
     rows, assets = listing["row"].to_numpy(), listing["asset"].to_numpy()
@@ -148,7 +151,7 @@ def described(lens: Lens, engine: Engine[Any], listing: pl.DataFrame) -> list[De
             name: _finite(features.number(name)[assets, each].round(1))
             for name in ("distance_m", "range_at_cpa_m", "tcpa_s", "tbh_s")
         },
-        "reason": reasons(engine, cases),
+        "reason": reasons(engine, cases, units),
         "known_inputs": known,
         "little_evidence": [_is_little(case, evidence) for case in cases],
         "threats": shown(results.scores(lens.slug, rows).T),

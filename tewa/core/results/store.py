@@ -65,7 +65,9 @@ class Results:
 
     def track_number(self, name: str) -> int:
         if name not in self._numbers:
-            raise InputError(f"this evaluation has no target {name!r}", place="track")
+            labelled = self.tracks[self.column("label", self.starts[1:] - 1) == name][:3]
+            hint = f"; that is the label of {', '.join(labelled)}" if len(labelled) else ""
+            raise InputError(f"this evaluation has no target {name!r}{hint}", place="track")
         return self._numbers[name]
 
     def rows_of(self, track: int) -> slice:

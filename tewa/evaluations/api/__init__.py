@@ -19,6 +19,7 @@ _OF_ONE = {
     "notes": notes.Notes,
     "export/ranking": downloads.RankingFile,
     "export/scores": downloads.ScoresFile,
+    "sheets": downloads.Sheets,
     "report": downloads.Report,
 }
 
@@ -34,4 +35,7 @@ urlpatterns = [
         for end, view in _OF_ONE.items()
     ),
     path("evaluations/<int:pk>/notes/<int:note>/", notes.OneNote.as_view(), name="evaluation-note"),
+    path(
+        "evaluations/<int:pk>/sheets/<int:job>/", downloads.Sheet.as_view(), name="evaluation-sheet"
+    ),
 ]

@@ -19,6 +19,7 @@ from tewa.core.results.lens import Lens
 from tewa.core.results.listing import narrowed, sorted_by
 from tewa.evaluations.models import Evaluation
 from tewa.evaluations.reading import engine_in, lens_of, moment
+from tewa.site.requests import validated
 
 
 class DataclassRenderer(JSONRenderer):
@@ -61,9 +62,8 @@ class ScoresView(APIView):
             Evaluation.objects.defer("annotations"), pk=kwargs["pk"]
         )
         # A blank is no choice, as in ?at=&kb=&asset=.
-        query = self.query(data={key: text for key, text in request.query_params.items() if text})
-        query.is_valid(raise_exception=True)
-        self.asked: dict[str, Any] = query.validated_data
+        given = {key: text for key, text in request.query_params.items() if text}
+        self.asked = validated(self.query, given)
         self.lens: Lens = lens_of(
             self.evaluation, self.asked.get("kb", ""), self.asked.get("asset", "")
         )

@@ -18,6 +18,7 @@ from tewa.evaluations.models import Evaluation, Pin, Recomputation
 from tewa.evaluations.reading import listed
 from tewa.jobs.models import Status
 from tewa.scenarios.models import Asset, Scenario
+from tewa.site.requests import Choice, Strict, validated
 
 _ID: dict[str, Any] = {"min_value": 1, "max_value": 2**63 - 1}
 
@@ -74,7 +75,7 @@ class RecomputationSerializer(FollowsJob, serializers.ModelSerializer[Recomputat
         return (recomputation.job.result or {}).get("matches")
 
 
-class NewEvaluationSerializer(serializers.Serializer[Any]):
+class NewEvaluationSerializer(Strict):
     scenario = serializers.IntegerField(**_ID)
     knowledge_bases = serializers.ListField(
         child=serializers.CharField(), required=False, max_length=100, help_text="Slugs."
@@ -82,7 +83,7 @@ class NewEvaluationSerializer(serializers.Serializer[Any]):
     assets = serializers.ListField(
         child=serializers.IntegerField(**_ID), required=False, help_text="Ids; else the scenario's."
     )
-    climate = serializers.ChoiceField(CLIMATES, default=DEFAULT_CLIMATE)
+    climate = Choice(CLIMATES, default=DEFAULT_CLIMATE)
 
     def to_internal_value(self, data: Any) -> Any:
         # A script's None for an optional field is no choice.
@@ -125,9 +126,7 @@ class Evaluations(viewsets.ReadOnlyModelViewSet[Evaluation]):
     def create(self, request: Request) -> Response:
         """Queues an evaluation. Poll it until its status is no longer queued or running."""
         user = user_of(request, Right.ANALYSE)
-        asked = NewEvaluationSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        choices = asked.validated_data
+        choices = validated(NewEvaluationSerializer, request.data)
         evaluation = services.start(
             user,
             choices["scenario"],

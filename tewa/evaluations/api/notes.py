@@ -1,7 +1,5 @@
 """Analysts' notes, each at a time and maybe on a target."""
 
-from typing import Any
-
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -14,6 +12,7 @@ from tewa.accounts.roles import Right, user_of
 from tewa.evaluations import services
 from tewa.evaluations.api.queries import TIME
 from tewa.evaluations.models import NOTE_LENGTH, Evaluation, Note
+from tewa.site.requests import Strict, validated
 
 
 class NoteSerializer(serializers.ModelSerializer[Note]):
@@ -24,7 +23,7 @@ class NoteSerializer(serializers.ModelSerializer[Note]):
         fields = ["id", "time", "track", "text", "author", "created"]
 
 
-class NewNoteSerializer(serializers.Serializer[Any]):
+class NewNoteSerializer(Strict):
     at = serializers.CharField(help_text=TIME)
     track = serializers.CharField(default="", allow_blank=True, trim_whitespace=False)
     text = serializers.CharField(max_length=NOTE_LENGTH)
@@ -40,9 +39,7 @@ class Notes(generics.ListAPIView[Note]):
     @extend_schema(request=NewNoteSerializer, responses={201: NoteSerializer})
     def post(self, request: Request, pk: int) -> Response:
         user, evaluation = user_of(request, Right.ANALYSE), get_object_or_404(Evaluation, pk=pk)
-        asked = NewNoteSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        note = services.add_note(user, evaluation, **asked.validated_data)
+        note = services.add_note(user, evaluation, **validated(NewNoteSerializer, request.data))
         return Response(NoteSerializer(note).data, 201)
 
 

@@ -67,7 +67,7 @@ class Ranking(ScoresView):
         places, page = pages.cut(listing.height, request)
         rows = listing[places]
         found = (
-            described(self.lens, self.engine, rows)
+            described(self.lens, self.engine, rows, self.asked["units"])
             if self.asked["detail"]
             else entries(self.lens, rows)
         )
@@ -115,7 +115,11 @@ class Explain(ScoresView):
         """Why a target scores what it does. `why` is null while it is not in the list."""
         row = self.lens.row_of(self.asked["track"], self.time())
         return Response(
-            Explained(None if row is None else insight.why(self.lens, self.engine, row))
+            Explained(
+                None
+                if row is None
+                else insight.why(self.lens, self.engine, row, self.asked["units"])
+            )
         )
 
 
@@ -130,7 +134,8 @@ class WhatChanged(ScoresView):
         earlier = None if since is None else self.lens.row_of(track, since)
         if row is None or (since is not None and earlier is None):
             return Response(Changed(None))
-        return Response(Changed(insight.moved(self.lens, self.engine, row, earlier)))
+        moved = insight.moved(self.lens, self.engine, row, earlier, self.asked["units"])
+        return Response(Changed(moved))
 
 
 class WhatIf(ScoresView):
@@ -146,8 +151,8 @@ class WhatIf(ScoresView):
         if at is None:
             at = float(results.times(np.array([row]))[0])
         cues = {name: parse_value(name, self.asked[name]) for name in CUES if name in self.asked}
-        climate = self.asked.get("climate", results.climate)
-        return Response(insight.suppose(self.lens, self.engine, row, at, cues, climate))
+        climate, units = self.asked.get("climate", results.climate), self.asked["units"]
+        return Response(insight.suppose(self.lens, self.engine, row, at, cues, climate, units))
 
 
 class Events(ScoresView):

@@ -34,6 +34,7 @@ from tewa.evaluations.comparison.methods import Method
 from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
 from tewa.evaluations.comparison.queries import Chosen, Compared, asked
 from tewa.evaluations.models import Evaluation
+from tewa.site.requests import validated
 
 
 @dataclass(frozen=True)
@@ -129,9 +130,8 @@ class Rankings(_Dataclasses):
     @extend_schema(request=NewRankingSerializer, responses={201: schema_of(Recorded)})
     def post(self, request: Request, pk: int) -> Response:
         user, query = user_of(request, Right.ANALYSE), asked(request, pk)
-        given = NewRankingSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        new = services.add_ranking(user, query.evaluation, **given.validated_data)
+        given = validated(NewRankingSerializer, request.data)
+        new = services.add_ranking(user, query.evaluation, **given)
         return Response(_recorded(new, query.selection.lenses), 201)
 
 

@@ -1,36 +1,23 @@
 """Figures as the report words them. It runs no script, so it cannot use the pages' own."""
 
-import re
-from math import floor
-
 from django import template
 
-from tewa.core.levels import HIGH_FROM, MEDIUM_FROM, level_of
+from tewa.core.levels import HIGH_FROM, MEDIUM_FROM
+from tewa.core.quantities import quantity, two_decimals
 
 register = template.Library()
 
-# Symbol, and SI units in one.
-UNITS = {
-    "metric": {"distance": ("km", 1000.0), "altitude": ("m", 1.0), "speed": ("m/s", 1.0)},
-    "aviation": {
-        "distance": ("NM", 1852.0),
-        "altitude": ("ft", 0.3048),
-        "speed": ("kt", 1852 / 3600),
-    },
-}
 UNKNOWN = "–"
 
 
 @register.filter
 def distance(metres: float | None, units: str) -> str:
-    symbol, size = UNITS[units]["distance"]
-    return UNKNOWN if metres is None else f"{metres / size:,.1f} {symbol}"
+    return UNKNOWN if metres is None else quantity("distance", metres, units)
 
 
 @register.filter
 def altitude(metres: float, units: str) -> str:
-    symbol, size = UNITS[units]["altitude"]
-    return f"{metres / size:,.0f} {symbol}"
+    return quantity("altitude", metres, units)
 
 
 @register.filter
@@ -44,29 +31,7 @@ def minutes(seconds: float | None) -> str:
 
 @register.filter
 def threat(value: float | None) -> str:
-    """Rounding never carries a score into the next level."""
-    if value is None:
-        return UNKNOWN
-    carried = level_of(round(value, 2)) != level_of(value)
-    return f"{floor(value * 100) / 100 if carried else value:.2f}"
-
-
-@register.filter
-def in_units(text: str, units: str) -> str:
-    """Explanations word their numbers in metres."""
-
-    def convert(found: re.Match[str]) -> str:
-        value, before = float(found[1].replace(",", "")), text[: found.start()]
-        if found[2]:
-            symbol, size = UNITS[units]["speed"]
-            return f"{value / size:,.0f} {symbol}"
-        if not before.rstrip(" (:").endswith("altitude"):
-            return distance(value, units)
-        # Whole metres would claim a height to the foot.
-        grain = 10 * UNITS[units]["altitude"][1]
-        return altitude(round(value / grain) * grain, units)
-
-    return re.sub(r"(-?\d[\d,]*(?:\.\d+)?(?:e-\d+)?) m(/s)?(?![\w-])", convert, text)
+    return UNKNOWN if value is None else two_decimals(value)
 
 
 @register.filter

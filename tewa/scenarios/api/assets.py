@@ -11,10 +11,11 @@ from rest_framework.response import Response
 from tewa.accounts.roles import Right, user_of
 from tewa.core.tracks import base
 from tewa.core.tracks.assets import read_assets
-from tewa.scenarios.api.fields import Finite, TableRequest, on_disk, table_answers, validated
+from tewa.scenarios.api.fields import Finite, TableRequest, on_disk, table_answers
 from tewa.scenarios.filters import AssetFilter
 from tewa.scenarios.models import ASSET_FIELDS, Asset, Scenario
 from tewa.scenarios.services import assets
+from tewa.site.requests import Strict, validated
 
 
 def _scenario_field() -> "serializers.PrimaryKeyRelatedField[Scenario]":
@@ -23,7 +24,7 @@ def _scenario_field() -> "serializers.PrimaryKeyRelatedField[Scenario]":
     )
 
 
-class AssetSerializer(serializers.ModelSerializer[Asset]):
+class AssetSerializer(Strict, serializers.ModelSerializer[Asset]):
     serializer_field_mapping = {
         **serializers.ModelSerializer.serializer_field_mapping,
         models.FloatField: Finite,
@@ -35,6 +36,7 @@ class AssetSerializer(serializers.ModelSerializer[Asset]):
 
 
 class NewAssetSerializer(AssetSerializer):
+    ignored = ("id",)
     scenario = _scenario_field()
 
     class Meta:

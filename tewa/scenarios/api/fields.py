@@ -13,6 +13,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from tewa.core.tables.questions import TABLE_OPTIONS, Option
+from tewa.site.requests import Strict
 
 AnyField = serializers.Field[Any, Any, Any, Any]
 
@@ -51,7 +52,7 @@ def answer_fields(options: Mapping[str, Option]) -> dict[str, AnyField]:
     }
 
 
-class TableRequest(serializers.Serializer[Any]):
+class TableRequest(Strict):
     file = serializers.FileField()
 
     def get_fields(self) -> dict[str, AnyField]:
@@ -60,12 +61,6 @@ class TableRequest(serializers.Serializer[Any]):
 
 def table_answers(given: Mapping[str, Any]) -> dict[str, str]:
     return {name: given[name] for name in TABLE_OPTIONS if given.get(name)}
-
-
-def validated(kind: type[serializers.Serializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
-    serializer = kind(data=data, **options)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 @contextmanager

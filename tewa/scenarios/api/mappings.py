@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tewa.accounts.roles import Right, user_of
-from tewa.scenarios.api.fields import validated
 from tewa.scenarios.models import NAME_LENGTH, Mapping
 from tewa.scenarios.services import reading
+from tewa.site.requests import validated
 
 
 class MappingSerializer(serializers.ModelSerializer[Mapping]):

@@ -7,8 +7,10 @@ from rest_framework import serializers
 
 from tewa.core.tracks.options import ANSWERS, ReadOptions
 from tewa.core.tracks.simulator.exercise import Settings
+from tewa.scenarios.api.answers import ScenarioSerializer
 from tewa.scenarios.api.fields import AnyField, Finite, ObjectField, answer_fields
 from tewa.scenarios.models import NAME_LENGTH, Asset, Mapping
+from tewa.site.requests import Strict
 
 DESCRIPTION_LENGTH = 4000
 SETTING_LABELS = {
@@ -34,7 +36,7 @@ def _library_assets() -> "serializers.PrimaryKeyRelatedField[Asset]":
     )
 
 
-class ReadingOptions(serializers.Serializer[Any]):
+class ReadingOptions(Strict):
     mapping = serializers.PrimaryKeyRelatedField(
         queryset=Mapping.objects.all(), required=False, allow_null=True, help_text="Saved answers."
     )
@@ -55,12 +57,6 @@ class ReadingOptions(serializers.Serializer[Any]):
 
     def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | answer_fields(ANSWERS)
-
-    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        # A misspelt option would otherwise be dropped, and the files read some other way.
-        if unknown := set(self.initial_data) - {*self.fields, "csrfmiddlewaretoken"}:
-            raise serializers.ValidationError(dict.fromkeys(unknown, "There is no such option."))
-        return given
 
 
 def option_changes(given: dict[str, Any]) -> dict[str, Any]:
@@ -89,14 +85,16 @@ class ScenarioReadSerializer(ReadingOptions):
     save_as = _name(required=False, allow_null=True, help_text="Saves the answers as a mapping.")
 
 
-class ScenarioChangeSerializer(serializers.Serializer[Any]):
+class ScenarioChangeSerializer(Strict):
+    # A script may send back all that it got.
+    ignored = tuple(ScenarioSerializer.Meta.fields)
     name = _name(required=False)
     description = _description()
     archived = serializers.BooleanField(required=False)
     assets = _library_assets()
 
 
-class ScenarioBuildSerializer(serializers.Serializer[Any]):
+class ScenarioBuildSerializer(Strict):
     name = _name()
     description = _description()
     plan = ObjectField(help_text="`flights` and `interval_s`, as in the manual.")
@@ -117,7 +115,7 @@ def exercise_fields() -> dict[str, AnyField]:
     }
 
 
-class ScenarioExerciseSerializer(serializers.Serializer[Any]):
+class ScenarioExerciseSerializer(Strict):
     name = _name(required=False, allow_blank=True)
 
     def get_fields(self) -> dict[str, AnyField]:

@@ -14,11 +14,11 @@ from tewa.core.tracks.options import ReadOptions
 from tewa.scenarios.api import requests
 from tewa.scenarios.api.answers import OutlineSerializer, ScenarioSerializer
 from tewa.scenarios.api.assets import assets_in
-from tewa.scenarios.api.fields import validated
 from tewa.scenarios.filters import ScenarioFilter
 from tewa.scenarios.models import Scenario
 from tewa.scenarios.preview import outline
 from tewa.scenarios.services import assets, creating, keeping, reading
+from tewa.site.requests import validated
 
 CREATED = {201: ScenarioSerializer}
 

@@ -14,10 +14,11 @@ from rest_framework.views import APIView
 
 from tewa.accounts.roles import Right, user_of
 from tewa.core.tracks.annotations import FIELDS
-from tewa.scenarios.api.fields import TableRequest, on_disk, table_answers, validated
+from tewa.scenarios.api.fields import TableRequest, on_disk, table_answers
 from tewa.scenarios.filters import TargetFilter
 from tewa.scenarios.models import Annotation, Scenario, Target
 from tewa.scenarios.services import annotating
+from tewa.site.requests import Choice, Strict, validated
 
 
 @extend_schema_field({"oneOf": [{"type": kind} for kind in ("string", "number", "boolean")]})
@@ -55,9 +56,9 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
         fields = ["id", "track", "field", "value", "start", "author", "created"]
 
 
-class AnnotationScopeSerializer(serializers.Serializer[Any]):
+class AnnotationScopeSerializer(Strict):
     tracks = serializers.ListField(child=serializers.CharField(trim_whitespace=False), min_length=1)
-    field = serializers.ChoiceField(FIELDS)
+    field = Choice(FIELDS)
 
 
 class NewAnnotationSerializer(AnnotationScopeSerializer):
@@ -65,10 +66,6 @@ class NewAnnotationSerializer(AnnotationScopeSerializer):
     start = serializers.CharField(
         required=False, allow_null=True, help_text="An ISO time, or seconds from the start."
     )
-
-
-class AnnotationTableSerializer(TableRequest):
-    pass
 
 
 class SidesSerializer(serializers.Serializer[Any]):
@@ -119,12 +116,12 @@ class Annotations(generics.ListAPIView[Annotation]):
 class AnnotationTable(APIView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=AnnotationTableSerializer, responses=CREATED)
+    @extend_schema(request=TableRequest, responses=CREATED)
     def post(self, request: Request, pk: int) -> Response:
         """Applies a whole table, or nothing: `track`, maybe `start`, and a column for each cue."""
         user = user_of(request, Right.ANALYSE)
         scenario = _scenario(pk)
-        given = validated(AnnotationTableSerializer, request.data)
+        given = validated(TableRequest, request.data)
         with on_disk(given["file"]) as path:
             source, answers = given["file"].name, table_answers(given)
             return _created(annotating.annotate_from_table(user, scenario, path, source, answers))

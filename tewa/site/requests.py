@@ -1,0 +1,38 @@
+"""What the API's requests have in common."""
+
+from difflib import get_close_matches
+from typing import Any, ClassVar
+
+from rest_framework import serializers
+
+
+class Strict(serializers.Serializer[Any]):
+    """Refuses a misspelt field, which would otherwise leave its default in force unnoticed."""
+
+    ignored: ClassVar[tuple[str, ...]] = ()
+
+    def to_internal_value(self, data: Any) -> Any:
+        known = {*self.fields, *self.ignored, "csrfmiddlewaretoken"}
+        if isinstance(data, dict) and (unknown := sorted(data.keys() - known)[:10]):
+            raise serializers.ValidationError({name: [self._refusal(name)] for name in unknown})
+        return super().to_internal_value(data)
+
+    def _refusal(self, name: str) -> str:
+        close = get_close_matches(name, list(self.fields), 1)
+        return "There is no such field." + "".join(f" Did you mean {each}?" for each in close)
+
+
+class Choice(serializers.ChoiceField):
+    """Of lower-case words. It takes any letter case, and a refusal names the choices."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        word = str(data).strip().lower()
+        if word not in self.choices:
+            raise serializers.ValidationError(f"“{data}” is not one of {', '.join(self.choices)}.")
+        return word
+
+
+def validated(kind: type[serializers.Serializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
+    serializer = kind(data=data, **options)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
