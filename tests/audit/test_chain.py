@@ -1,5 +1,5 @@
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.db import connection, transaction
 
 from tewa.accounts.roles import system
@@ -31,7 +31,7 @@ def test_an_untouched_history_verifies(history, capsys):
 @pytest.mark.parametrize("column", [field.column for field in Event._meta.fields[1:]])
 def test_a_change_to_any_column_names_the_first_altered_event(history, column):
     tamper(f"UPDATE audit_event SET {column} = %s WHERE id IN (3, 4)", "2020-01-01 00:00:00")
-    with pytest.raises(CommandError, match="Event 3 has been altered"):
+    with pytest.raises(InputError, match="Event 3 has been altered"):
         call_command("audit", "verify")
 
 

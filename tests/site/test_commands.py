@@ -20,7 +20,7 @@ def installation(tmp_path):
 def refusal(installation, *arguments, **options):
     done = installation.run(*arguments, check=False, **options)
     assert done.returncode
-    assert "Traceback" not in done.stderr
+    assert done.stderr.startswith(f"tewa {arguments[0]}: ")
     return done.stderr
 
 

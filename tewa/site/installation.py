@@ -7,12 +7,13 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from tewa import __version__
+from tewa.core.errors import InputError
 from tewa.site.state import locked
 
 
@@ -39,7 +40,7 @@ def require_existing() -> None:
     loader = migrator().loader
     refuse_newer(loader, loader.applied_migrations, "The database")
     if not loader.applied_migrations:
-        raise CommandError(
+        raise InputError(
             f"There is no installation in {settings.DATA_DIR}. "
             "Set TEWA_DATA_DIR and TEWA_DATABASE_URL as they are set for the server."
         )
@@ -60,13 +61,13 @@ def migrator() -> MigrationExecutor:
     try:
         return MigrationExecutor(connection)
     except DatabaseError as error:
-        raise CommandError(f"The database cannot be opened: {error}") from error
+        raise InputError(f"The database cannot be opened: {error}") from error
 
 
 def refuse_newer(loader: MigrationLoader, applied: Iterable[tuple[str, str]], what: str) -> None:
     for app, name in applied:
         if app in settings.TEWA_APPS and (app, name) not in loader.graph.nodes:
-            raise CommandError(
+            raise InputError(
                 f"{what} was written by a release newer than TEWA {__version__}: "
                 f"it has the migration {app}.{name}. Upgrade TEWA to open it."
             )

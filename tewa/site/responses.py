@@ -17,6 +17,9 @@ from tewa.site.errors import Conflict, DamagedFile
 
 log = logging.getLogger(__name__)
 
+# A download, for a schema's `responses`.
+FILE = {(200, "application/octet-stream"): bytes}
+
 
 class Failure(NamedTuple):
     status: int

@@ -1,9 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
 from tewa.audit.chain import verify
+from tewa.core.errors import InputError
 from tewa.site.installation import InstallationCommand, require_existing
 
 
@@ -20,5 +19,5 @@ class Command(InstallationCommand):
         require_existing()
         verdict = verify(head)
         if verdict.fault:
-            raise CommandError(verdict.fault)
+            raise InputError(verdict.fault)
         self.stdout.write(f"All {verdict.events:,} events are intact. The head is {verdict.head}")

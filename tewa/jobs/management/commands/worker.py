@@ -2,9 +2,9 @@ import argparse
 import signal
 from typing import Any
 
-from django.core.management import CommandError
 from django.db import connection
 
+from tewa.core.errors import InputError
 from tewa.jobs import supervisor, worker
 from tewa.site.installation import InstallationCommand, prepare
 
@@ -26,7 +26,7 @@ class Command(InstallationCommand):
             worker.Process().start()
             return
         if workers < 1:
-            raise CommandError("--workers must be at least 1.")
+            raise InputError("--workers must be at least 1.")
         prepare()
         connection.close()
         with supervisor.workers(workers):

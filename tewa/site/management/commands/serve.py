@@ -3,20 +3,16 @@ from argparse import ArgumentParser
 from ipaddress import ip_address
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
 
 from tewa.accounts.services import first_admin_key
+from tewa.core.errors import InputError
 from tewa.jobs import broker, supervisor
+from tewa.site import webserver
 from tewa.site.installation import InstallationCommand, load_shipped, prepare
-
-THREADS = 8
-LARGEST_REQUEST_BYTES = 8 * 2**30
 
 
 class Command(InstallationCommand):
@@ -34,7 +30,7 @@ class Command(InstallationCommand):
 
     def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
         if workers < 0:
-            raise CommandError("--workers cannot be negative.")
+            raise InputError("--workers cannot be negative.")
         listener = _listen(host, port)
         prepare()
         # This also makes the embedded broker's tables, before several processes race to.
@@ -43,7 +39,7 @@ class Command(InstallationCommand):
         with supervisor.workers(workers):
             load_shipped()
             SessionStore.clear_expired()
-            server = _server(listener)
+            server = webserver.create(listener)
             self._greet(listener)
             connection.close()
             server.run()
@@ -66,7 +62,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=1024)
     except (OSError, OverflowError) as error:
-        raise CommandError(
+        raise InputError(
             f"Cannot listen on {host}, port {port}: {error}. Choose another with --host or --port."
         ) from error
     address = listener.getsockname()[0]
@@ -75,20 +71,3 @@ def _listen(host: str, port: int) -> socket.socket:
     open_to_all = not ip_address(address).is_loopback and not settings.PUBLIC_URL
     settings.ALLOWED_HOSTS += ["*"] if open_to_all else [host, address]
     return listener
-
-
-def _server(listener: socket.socket) -> Any:
-    proxy = {
-        "trusted_proxy": settings.TRUSTED_PROXY,
-        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-    }
-    return waitress.create_server(
-        get_wsgi_application(),
-        sockets=[listener],
-        threads=THREADS,
-        connection_limit=500,
-        asyncore_use_poll=True,
-        max_request_body_size=LARGEST_REQUEST_BYTES,
-        ident="",
-        **(proxy if settings.PUBLIC_URL else {}),
-    )
