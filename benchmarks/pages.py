@@ -4,85 +4,42 @@ import random
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Iterable
 from functools import partial
 
 import psutil
 
+from benchmarks._analyst import Analyst
 from benchmarks.harness import TEWA, Ratio, medians, process, seconds
 from benchmarks.inputs import demo_files, exercise_files
 from tests.support.installation import Installation
 
-ASKED = 200
-# The question, its query, and the most that it may cost beside the demo.
+# The address, how often it is asked, and the most that it may cost beside the demo.
 QUESTIONS = {
-    "Ranking at a time": ("ranking/?at={at}", 2),
-    "The page's 25 rows, with reasons": ("ranking/?at={at}&detail=true&page_size=25", 2),
-    "One target's curve": ("curve/?track={track}", 2),
-    "An explanation": ("explanation/?track={track}&at={at}", 2),
-    "The plan view's picture": ("picture/?at={at}", None),
+    "Ranking at a time": ("{api}ranking/?at={at}", 200, 2),
+    "The list or heat map, 25 rows with reasons": (
+        "{api}ranking/?at={at}&detail=true&page_size=25",
+        200,
+        2,
+    ),
+    "One target's curve": ("{api}curve/?track={track}", 200, 2),
+    "An explanation": ("{api}explanation/?track={track}&at={at}", 200, 2),
+    "The plan view's picture": ("{api}picture/?at={at}", 60, None),
+    "What changed": ("{api}change/?track={track}&at={at}", 60, None),
+    "What if a cue": ("{api}what-if/?track={track}&at={at}&identity=hostile", 60, None),
+    "What if the climate": ("{api}what-if/?track={track}&at={at}&climate=calm", 20, None),
+    "Events": ("{api}events/?around={at}", 60, None),
+    "The HTML report": ("{api}report/?at={at}", 20, None),
+    "The workspace's page": ("{page}?t={at}", 60, None),
+    "The comparison page": ("{page}compare/?method=standard&method=standard.raw&at={at}", 20, None),
+    "The scenario's page": ("/scenarios/{scenario}/", 60, None),
+    "The scenario's table of targets": ("/scenarios/{scenario}/targets/", 20, None),
+    "The scenario's plan view": ("/api/scenarios/{scenario}/preview/", 20, None),
 }
-
-
-class Analyst:
-    def __init__(self, installation):
-        self.api = installation.api("analyst")
-
-    def get(self, path):
-        response = self.api.get(path)
-        response.raise_for_status()
-        return response
-
-    def finished(self, kind, started):
-        started.raise_for_status()
-        path = f"/api/{kind}/{started.json()['id']}/"
-        while (state := self.get(path).json())["status"] in ("queued", "running"):
-            time.sleep(0.05)
-        assert state["status"] == "done", state
-        return state["id"]
-
-    def upload(self, tracks, assets):
-        with tracks.open("rb") as track_file, assets.open("rb") as asset_file:
-            files = {"file": track_file, "assets": asset_file}
-            return self.finished("scenarios", self.api.post("/api/scenarios/", files=files))
-
-    def evaluate(self, scenario):
-        """Up to the ranked list, which is kept as `ranked`."""
-        started = self.api.post("/api/evaluations/", json={"scenario": scenario})
-        path = f"/api/evaluations/{self.finished('evaluations', started)}/"
-        self.ranked = self.get(f"{path}ranking/").json()["results"]
-        return path
-
-    def views(self, path):
-        """Times and targets to ask about: each a moment at which that target is in the list."""
-        chance, about = random.Random(0), self.get(path).json()
-        found = []
-        while len(found) < ASKED:
-            at = round(chance.uniform(about["first_time"], about["last_time"]), 3)
-            if listed := self.get(f"{path}ranking/?at={at}&page_size=5000").json()["results"]:
-                found.append({"at": at, "track": chance.choice(listed)["track"]})
-        return found
-
-    def first_view_bytes(self, path):
-        """All that the page asks for as it opens."""
-        top = self.get(f"{path}ranking/?page_size=1").json()["results"][0]
-        at, track = top["time"], top["track"]
-        leaders = self.get(f"{path}ranking/?at={at}&page_size=5").json()["results"]
-        ends = [
-            f"ranking/?at={at}&detail=true&page_size=25",
-            *(f"{name}/?at={at}&track={track}" for name in ("picture", "explanation", "path")),
-            *(f"curve/?track={leader['track']}" for leader in leaders),
-            f"events/?around={at}",
-            "notes/",
-        ]
-        return sum(len(self.get(path + end).content) for end in ends)
 
 
 def run() -> Iterable[Ratio]:
     with tempfile.TemporaryDirectory() as folder, Installation(folder) as installation:
-        installation.add_users({"analyst": "analyst"})
-        server = installation.serve(workers=2)
         analyst = Analyst(installation)
         demo = analyst.upload(*demo_files())
         small = analyst.evaluate(demo)
@@ -114,7 +71,7 @@ def run() -> Iterable[Ratio]:
         yield Ratio(
             "Data for the first view of that evaluation",
             "the budget",
-            analyst.first_view_bytes(paths[-1]) / 1000,
+            _first_view_bytes(analyst, paths[-1]) / 1000,
             500,
             at_most=1,
             unit="kB",
@@ -127,7 +84,8 @@ def run() -> Iterable[Ratio]:
             "Evaluating 10,000,000 reports through workers", "1,000,000", *times, at_most=12
         )
         if sys.platform == "linux":
-            most = max(map(_peak_megabytes, psutil.Process(server.pid).children(recursive=True)))
+            workers = psutil.Process(analyst.server.pid).children(recursive=True)
+            most = max(map(_peak_megabytes, workers))
             yield Ratio(
                 "A worker's memory, importing and evaluating those",
                 "the budget",
@@ -139,12 +97,13 @@ def run() -> Iterable[Ratio]:
 
 
 def _latencies(analyst, large, small):
-    views = {path: analyst.views(path) for path in (large, small)}
-    for name, (query, at_most) in QUESTIONS.items():
-        rounds = [
-            [seconds(partial(analyst.get, path + query.format(**views[path][n]))) for path in views]
-            for n in range(ASKED)
-        ]
+    views = list(zip(_views(analyst, large), _views(analyst, small), strict=True))
+    for name, (address, count, at_most) in QUESTIONS.items():
+        # What is worked out once for an evaluation has its own rows, in `analyses`.
+        _, *rounds = (
+            [seconds(partial(analyst.get, address.format(**view))) for view in pair]
+            for pair in [views[-1], *views[:count]]
+        )
         slow = [1000 * statistics.quantiles(each, n=20)[-1] for each in zip(*rounds, strict=True)]
         yield Ratio(
             f"{name} on that evaluation, 95th percentile",
@@ -153,6 +112,33 @@ def _latencies(analyst, large, small):
             at_most=at_most,
             unit="ms",
         )
+
+
+def _views(analyst, path):
+    """Times and targets to ask about: each a moment at which that target is in the list."""
+    chance, about = random.Random(0), analyst.get(path).json()
+    places = {"api": path, "page": path.removeprefix("/api"), "scenario": about["scenario"]}
+    found = []
+    while len(found) < max(count for _, count, _ in QUESTIONS.values()):
+        at = round(chance.uniform(about["first_time"], about["last_time"]), 3)
+        if listed := analyst.get(f"{path}ranking/?at={at}&page_size=5000").json()["results"]:
+            found.append({**places, "at": at, "track": chance.choice(listed)["track"]})
+    return found
+
+
+def _first_view_bytes(analyst, path):
+    """All that the page asks for as it opens."""
+    top = analyst.get(f"{path}ranking/?page_size=1").json()["results"][0]
+    at, track = top["time"], top["track"]
+    leaders = analyst.get(f"{path}ranking/?at={at}&page_size=5").json()["results"]
+    ends = [
+        f"ranking/?at={at}&detail=true&page_size=25",
+        *(f"{name}/?at={at}&track={track}" for name in ("picture", "explanation", "path")),
+        *(f"curve/?track={leader['track']}" for leader in leaders),
+        f"events/?around={at}",
+        "notes/",
+    ]
+    return sum(len(analyst.get(path + end).content) for end in ends)
 
 
 def _peak_megabytes(worker):

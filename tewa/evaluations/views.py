@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,8 +15,7 @@ from tewa.evaluations.reading import listed, outdated
 from tewa.evaluations.workspace import opening
 from tewa.scenarios.models import Scenario
 from tewa.site.errors import Conflict, DamagedFile
-
-PER_PAGE = 50
+from tewa.site.pagination import page_of
 
 
 @require_GET
@@ -28,7 +26,7 @@ def index(request: HttpRequest) -> HttpResponse:
     evaluations = listed().filter(hidden if archived else ~hidden, scenario__name__icontains=search)
     if scenario := _named_scenario(request):
         evaluations = listed().filter(scenario=scenario, archived=archived)
-    page = Paginator(evaluations, PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, evaluations)
     context = {"page": page, "archived": archived, "search": search, "scenario": scenario}
     return render(request, "evaluations/list.html", context)
 
@@ -39,8 +37,7 @@ def new(request: HttpRequest) -> HttpResponse:
     scenario = _named_scenario(request)
     if scenario is None:
         ready = Scenario.objects.filter(data__isnull=False, archived=False).select_related("data")
-        page = Paginator(ready, PER_PAGE).get_page(request.GET.get("page"))
-        return render(request, "evaluations/choose.html", {"page": page})
+        return render(request, "evaluations/choose.html", {"page": page_of(request, ready)})
     if scenario.data is None:
         return redirect(scenario)
     form = EvaluationForm(

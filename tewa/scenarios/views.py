@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.paginator import Page, Paginator
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Max, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET
@@ -18,8 +17,8 @@ from tewa.scenarios import mapping_page, target_table
 from tewa.scenarios.api.requests import exercise_fields
 from tewa.scenarios.filters import AssetFilter, ScenarioFilter, TargetFilter
 from tewa.scenarios.models import ASSET_FIELDS, Asset, Mapping, Scenario
+from tewa.site.pagination import page_of
 
-PER_PAGE = 50
 TARGETS_PER_PAGE = 100
 RECENT_EVALUATIONS = 5
 CUE_CHOICES = [
@@ -40,7 +39,7 @@ def scenarios(request: HttpRequest) -> HttpResponse:
         )
         .order_by("-id")
     )
-    page = _page(request, listed)
+    page = page_of(request, listed)
     # The oldest import under way is likely to end first, and the list is renewed when it does.
     followed = next((each for each in reversed(list(page)) if each.job.active), None)
     return render(request, "scenarios/list.html", {"page": page, "followed": followed})
@@ -49,7 +48,9 @@ def scenarios(request: HttpRequest) -> HttpResponse:
 @require_GET
 def assets(request: HttpRequest) -> HttpResponse:
     found = AssetFilter(request.GET, Asset.objects.all()).qs
-    page = _page(request, found.annotate(scenario_count=Count("scenarios")).order_by("name", "id"))
+    page = page_of(
+        request, found.annotate(scenario_count=Count("scenarios")).order_by("name", "id")
+    )
     context = {"page": page, "assets_json": _as_json(page), "blank_asset": Asset()}
     return render(request, "scenarios/assets.html", context)
 
@@ -114,7 +115,7 @@ def targets(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(scenario)
     everyone = scenario.data.targets.order_by("track")
     found = TargetFilter(request.GET, everyone, request=request).qs
-    page = _page(request, found, TARGETS_PER_PAGE)
+    page = page_of(request, found, TARGETS_PER_PAGE)
     shown = target_table.filled_columns(scenario.data)
     return _tab(
         request,
@@ -173,10 +174,6 @@ def _tab(request: HttpRequest, scenario: Scenario, name: str, **context: object)
         return redirect(scenario)
     context |= {"scenario": scenario, "data": scenario.data}
     return render(request, f"scenarios/{name}.html", context)
-
-
-def _page(request: HttpRequest, rows: QuerySet[Any], size: int = PER_PAGE) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def _as_json(assets: Iterable[Asset]) -> list[dict[str, Any]]:

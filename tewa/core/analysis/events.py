@@ -34,12 +34,13 @@ def leaders(
     `order(rows)` sorts rows as the list does. That is slow, so it is only asked about the reports
     that have the highest threat at some moment.
     """
-    ends = np.roll(times, -1)
     last = np.append(legs[1:], len(times)) - 1
-    ends[last] = times[last] + gap_s + _INSTANT_S
-    moments = np.unique(np.concatenate([times, ends[last]]))
+    ends = times[last] + gap_s + _INSTANT_S
+    moments, places = np.unique(np.append(times, ends), return_inverse=True)
+    stop = np.roll(places[: len(times)], -1)
+    stop[last] = places[len(times) :]
     rows = np.flatnonzero(~np.isnan(threat))
-    first, stop = np.searchsorted(moments, times[rows]), np.searchsorted(moments, ends[rows])
+    first, stop = places[rows], stop[rows]
 
     highest = _envelope(first, stop, threat[rows], len(moments))
     contends = threat[rows] >= _least_within(highest, first, stop)

@@ -7,7 +7,8 @@ counts as 0, so an attacker with none is a miss. Targets with no truth, such as 
 from collections.abc import Callable
 
 import numpy as np
-from scipy.stats import bootstrap, rankdata
+import polars as pl
+from scipy.stats import bootstrap
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
 
@@ -30,15 +31,16 @@ def judge(threats: Threats, name: str) -> Quality:
     if not len(attackers) + len(harmless):
         raise InputError("no target has a truth, so there is nothing to judge by")
     peaks = threats.peaks(name)
-    order = np.nan_to_num(peaks, nan=-1)
+    # From 0 for the highest peak; equal peaks share a place.
+    _, places = np.unique(-np.nan_to_num(peaks, nan=-1), return_inverse=True)
     errors = (np.nan_to_num(peaks) - threats.targets["truth"].to_numpy()) ** 2
     warning_s = warning_times(threats, name)
     alarms, hours = _alarms(threats, name), _hours(threats)
     return Quality(
         name=name,
-        auc=_estimate(lambda a, h: _auc(order[a], order[h]), attackers, harmless),
+        auc=_estimate(lambda a, h: _auc(places[a], places[h]), attackers, harmless),
         average_precision=_estimate(
-            lambda a, h: _average_precision(order[a], order[h]), attackers, harmless
+            lambda a, h: _average_precision(places[a], places[h]), attackers, harmless
         ),
         brier=_estimate(lambda each: errors[each].mean(-1), np.append(attackers, harmless)),
         warned_in_time=_estimate(lambda a: (warning_s[a] >= IN_TIME_S).mean(-1), attackers),
@@ -87,14 +89,11 @@ def top_changes_per_minute(threats: Threats, name: str) -> float | None:
     if not len(rows):
         return None
     moments = np.arange(len(rows)) + (first - (np.cumsum(counts) - counts))[rows]
-    # Numbered afresh, as days may lie between two flights.
-    distinct, moments = np.unique(moments, return_inverse=True)
-    highest = np.zeros(len(distinct), values.dtype)
-    np.maximum.at(highest, moments, values[rows])
-    tied = values[rows] == highest[moments]
-    leaders = ranked(threats.standings(name, rows[tied]).with_columns(moment=moments[tied]))
+    listed = pl.DataFrame({"moment": moments.astype(np.int64), "row": rows, "threat": values[rows]})
+    tied = listed.filter(pl.col("threat") == pl.col("threat").max().over("moment"))
+    leaders = ranked(threats.standings(name, tied["row"].to_numpy()).with_columns(tied["moment"]))
     top = leaders.unique("moment", keep="first").sort("moment")["track"]
-    return (len(top.rle()) - 1) / float(len(distinct) * step_s / 60)
+    return (len(top.rle()) - 1) / float(len(top) * step_s / 60)
 
 
 def _alarms(threats: Threats, name: str) -> Ints:
@@ -110,18 +109,24 @@ def _hours(threats: Threats) -> Floats:
 
 
 # scikit-learn's two scores take one sample a call; these take all the resamples at once.
-def _auc(attackers: Floats, harmless: Floats) -> Floats:
-    count, others = attackers.shape[-1], harmless.shape[-1]
-    ranks = rankdata(np.concatenate([attackers, harmless], -1), axis=-1)[..., :count]
-    auc: Floats = (ranks.mean(-1) - (count + 1) / 2) / others
+def _auc(attackers: Ints, harmless: Ints) -> Floats:
+    hits, others = _tallies(attackers, harmless)
+    beaten = (others * (hits.cumsum(-1) - hits / 2)).sum(-1)
+    auc: Floats = beaten / (attackers.shape[-1] * harmless.shape[-1])
     return auc
 
 
-def _average_precision(attackers: Floats, harmless: Floats) -> Floats:
-    above = rankdata(-np.concatenate([attackers, harmless], -1), "max", axis=-1)
-    precision: Floats = rankdata(-attackers, "max", axis=-1) / above[..., : attackers.shape[-1]]
-    average: Floats = precision.mean(-1)
+def _average_precision(attackers: Ints, harmless: Ints) -> Floats:
+    hits, others = _tallies(attackers, harmless)
+    precision = hits.cumsum(-1) / (hits + others).cumsum(-1).clip(1)
+    average: Floats = (hits * precision).sum(-1) / attackers.shape[-1]
     return average
+
+
+def _tallies(*groups: Ints) -> list[Ints]:
+    """For each sample of each group, how many of its targets have each place."""
+    size = 1 + max(places.max() for places in groups)
+    return [np.apply_along_axis(np.bincount, -1, places, minlength=size) for places in groups]
 
 
 def _estimate(statistic: Callable[..., Floats], *groups: Ints) -> Estimate:

@@ -13,6 +13,7 @@ from tewa.core.arrays import Floats, Ints
 from tewa.core.errors import InputError
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.scoring import Scored
+from tewa.core.threads import in_order
 from tewa.core.tracks.base import DEFAULT_GAP_S, Asset, Tracks
 
 
@@ -36,7 +37,7 @@ class Threats:
         assets: Sequence[Asset],
         gap_s: float = DEFAULT_GAP_S,
     ) -> "Threats":
-        reduced = [_reduced(piece, names, assets) for piece in pieces]
+        reduced = list(in_order(lambda piece: _reduced(piece, names, assets), pieces, threads=2))
         if not reduced:
             raise InputError("there are no reports to compare methods on")
         targets, times, methods = zip(*reduced, strict=True)

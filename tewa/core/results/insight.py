@@ -135,9 +135,12 @@ def suppose(
     )
     supposed = _scored(lens, engine, own, climate)[:, -1]
     if climate != results.climate:
-        # Only the others' side of the target counts, and an old report cannot hold one that high.
-        above = float(np.fmax.reduce(supposed, initial=0))
-        firsts = _remembered_from(lens, engine, listed, above)
+        # All that counts of the others is which side of the target they are on. One that its latest
+        # report puts above stays there, and an old report cannot hold any that high.
+        value = float(np.fmax.reduce(supposed, initial=0))
+        latest = np.fmax.reduce(_scored(lens, engine, results.reports(listed), climate), axis=0)
+        remembered = _remembered_from(lens, engine, listed, value)
+        firsts = np.where(latest > value + _TIE, listed, remembered)
         others = _scored(lens, engine, results.reports(_windows(firsts, listed)), climate)
         threat[:] = others[:, np.cumsum(listed - firsts + 1) - 1]
     threat[:, listed.searchsorted(row)] = supposed

@@ -9,6 +9,7 @@ from tewa.core.results.comparison import Lenses
 from tewa.core.results.store import Results
 from tewa.core.results.writing import TBH
 from tewa.core.scoring import Scored
+from tewa.core.threads import each
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def judgement(lenses: Lenses) -> Judgement | None:
     threats = replace(parts[0], methods={n: m for part in parts for n, m in part.methods.items()})
     if threats.targets["truth"].is_nan().all():
         return None
-    return Judgement(threats.census(), [(judge(threats, n), curves(threats, n)) for n in lenses])
+    judged = each(lambda n: (judge(threats, n), curves(threats, n)), lenses, len(threats.time))
+    return Judgement(threats.census(), judged)
 
 
 def _threats(results: Results, columns: dict[str, str]) -> Threats:
@@ -42,7 +44,7 @@ def _threats(results: Results, columns: dict[str, str]) -> Threats:
     pieces = (
         Scored(
             results.reports(rows, reported),
-            {name: results.scores(each, rows) for name, each in {TBH: TBH, **columns}.items()},
+            {name: results.scores(c, rows) for name, c in {TBH: TBH, **columns}.items()},
         )
         for rows in results.slices()
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from tewa.core.results.container import Array, open_arrays
 from tewa.core.tracks.base import Asset, Tracks
 
 _PIECE_CELLS = 1_000_000
+_FLAGS = pl.Series([None, False, True])
 
 
 class Results:
@@ -44,10 +45,13 @@ class Results:
 
         self.score_names = self._names("score/")
         self.report_names = self._names("report/")
-        self._words = {
-            name: [np.array([None, *each["texts"][name]], object) for each in facts]
-            for name in facts[0]["texts"]
-        }
+        self._ids = pl.Series(self.tracks.tolist(), dtype=pl.String)
+        # Each file numbers its own words, from 0 for unknown. Here all files' stand in one row.
+        self._words: dict[str, tuple[pl.Series, Ints]] = {}
+        for name in facts[0]["texts"]:
+            lists = [[None, *each["texts"][name]] for each in facts]
+            words = pl.Series(list(chain(*lists)), dtype=pl.String)
+            self._words[name] = words, np.cumsum([0, *map(len, lists)])
 
     @property
     def position_names(self) -> tuple[str, str]:
@@ -126,15 +130,16 @@ class Results:
 
     def column(self, name: str, rows: Ints | slice) -> Array:
         """Numbers with NaN for unknown, or text with None; all None if there is no such column."""
-        return self._column(name, self._split(rows))
+        if name not in self.report_names:
+            return np.full(len(self.times(rows)), None, object)
+        return self._column(name, self._split(rows)).to_numpy()
 
     def reports(self, rows: Ints | slice, names: Sequence[str] | None = None) -> pl.DataFrame:
         """Those rows as `Tracks.reports` held them: `track`, `time`, and `names` or else all."""
         numbers = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
         split, names = self._split(rows), self.report_names if names is None else names
-        columns = {"track": self.tracks[self.tracks_of(numbers)], "time": self.times(rows)}
-        columns |= {name: self._column(name, split) for name in names}
-        return pl.DataFrame([_series(name, values) for name, values in columns.items()])
+        columns = {"track": self._ids.gather(self.tracks_of(numbers)), "time": self.times(rows)}
+        return pl.DataFrame(columns | {name: self._column(name, split) for name in names})
 
     def slices(self) -> list[slice]:
         """All rows, as stretches of whole tracks that are small enough to work on at once."""
@@ -164,13 +169,15 @@ class Results:
     def _take(self, name: str, split: "_Split") -> Array:
         return _join([_rows_of(self._parts[i][name], local) for i, _, local in split], split)
 
-    def _column(self, name: str, split: "_Split") -> Array:
+    def _column(self, name: str, split: "_Split") -> pl.Series:
         if name in self._words:
-            codes = [(i, self._parts[i][f"report/{name}"][local]) for i, _, local in split]
-            return _join([self._words[name][i][found] for i, found in codes], split)
-        if name in self.report_names:
-            return self._take(f"report/{name}", split)
-        return np.full(len(self._take("key", split)), None, object)
+            words, firsts = self._words[name]
+            codes = [self._parts[i][f"report/{name}"][local] + firsts[i] for i, _, local in split]
+            return words.gather(_join(codes, split))
+        values = self._take(f"report/{name}", split)
+        if values.dtype == np.int8:
+            return _FLAGS.gather(values + 1)
+        return pl.Series(values, nan_to_null=True)
 
 
 # For each file that is needed: its number, the places in the answer, and its own rows.
@@ -196,14 +203,3 @@ def _join(found: list[Array], split: _Split) -> Array:
     for values, (_, chosen, _) in zip(found, split, strict=True):
         joined[chosen] = values
     return joined
-
-
-def _series(name: str, values: Array) -> pl.Series:
-    if values.dtype == object:
-        return pl.Series(name, values.tolist(), pl.String)
-    if values.dtype == np.int8:
-        return pl.Series(name, _FLAGS[values].tolist(), pl.Boolean)
-    return pl.Series(name, values, nan_to_null=True)
-
-
-_FLAGS = np.array([False, True, None], object)

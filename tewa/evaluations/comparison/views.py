@@ -5,7 +5,6 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -22,6 +21,7 @@ from tewa.core.results.comparison import (
 )
 from tewa.core.results.judging import judgement
 from tewa.evaluations.comparison.queries import Asked, asked
+from tewa.site.pagination import page_of
 
 _TARGETS_A_PAGE = 25
 
@@ -47,8 +47,7 @@ def frame(query: Asked) -> dict[str, Any]:
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     query = asked(request, pk)
     selection, lenses = query.selection, query.selection.lenses
-    places = Paginator(range(selection.count(query.at)), _TARGETS_A_PAGE)
-    page = places.get_page(request.GET.get("page"))
+    page = page_of(request, range(selection.count(query.at)), _TARGETS_A_PAGE)
     start = (page.number - 1) * _TARGETS_A_PAGE
     ranks = side_by_side(lenses, query.at, slice(start, start + _TARGETS_A_PAGE))
     widest, (times, taus) = selection.once(differences), selection.once(agreement_over_time)
