@@ -124,6 +124,26 @@ def test_all_kinds_of_evidence_agree_with_brute_force(seed, in_slices, searched)
 
 @settings(max_examples=40)
 @given(SEEDS)
+def test_many_rows_of_hard_evidence_agree_with_brute_force(seed):
+    rng = np.random.default_rng(seed)
+    document = random_document(rng, most=6, zeros=0.3)
+    nodes, target = document["nodes"], document["threat"]["node"]
+    shapes = [(1, 1), (1, plan.MANY_ROWS), (ASSETS, plan.MANY_ROWS)]
+    evidence = {
+        node["name"]: Observation(
+            rng.integers(len(node["states"]) + 1, size=shapes[-index % 3 - 1], dtype=np.uint8)
+        )
+        for index, node in enumerate(nodes)
+    }
+    posterior = compile_document(document).network.posterior(target, evidence)
+    for row in rng.integers([ASSETS, plan.MANY_ROWS], size=(10, 2)):
+        np.testing.assert_allclose(
+            at(posterior, *row), brute_force(nodes, target, evidence, row), atol=1e-12
+        )
+
+
+@settings(max_examples=40)
+@given(SEEDS)
 def test_larger_networks_agree_with_pgmpy(seed):
     from pgmpy.factors.discrete import TabularCPD
     from pgmpy.inference import VariableElimination

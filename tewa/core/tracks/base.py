@@ -42,8 +42,10 @@ class Tracks:
 
     def leg_bounds(self) -> Ints:
         """The same for legs: the stretches of a track between gaps."""
-        after_gaps = np.flatnonzero(np.diff(self.reports["time"].to_numpy()) > self.gap_s) + 1
-        return np.union1d(self.track_bounds(), after_gaps)
+        is_bound = np.zeros(self.reports.height + 1, bool)
+        is_bound[1:-1] = np.diff(self.reports["time"].to_numpy()) > self.gap_s
+        is_bound[self.track_bounds()] = True
+        return np.flatnonzero(is_bound)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def clean(frame: pl.DataFrame, gap_s: float) -> Cleaned:
     rows = pl.Series(order)
     taken = [[frame.drop_in_place(name)] for name in frame.columns]
     ordered = pl.DataFrame(each(lambda held: held.pop().rechunk()[rows], taken, len(rows)))
-    cuts = firsts[np.unique(firsts // PIECE_ROWS, return_index=True)[1]].tolist()
+    cuts = firsts[_changes(firsts // PIECE_ROWS)].tolist()
     verdicts = np.zeros(ordered.height, np.uint8)
 
     def clean_piece(span: tuple[int, int]) -> tuple[pl.DataFrame, Ints]:

@@ -25,6 +25,14 @@ SYNONYMS = {
     "identity": {"friend": "friendly", "suspect": "suspicious", "hostile": "enemy|foe"},
     "armament": {"none": "unarmed|no", "guns": "gun", "bombs": "bomb", "missiles": "missile"},
 }
+_LEVELS = {
+    (field, word): level
+    for field, levels in SYNONYMS.items()
+    for level, words in levels.items()
+    for word in words.split("|")
+}
+# Each level's name in `fighter:0.7|bomber:0.3`.
+_WORD = re.compile(r"(?<![^|])[^|:]+")
 
 
 def dtype_of(field: str) -> Any:
@@ -51,8 +59,7 @@ def parse_value(field: str, written: Value) -> Value:
     if text in (*BLANKS, "unk", "pending") and (field, text) != ("armament", "none"):
         return None
     if kind == "category":
-        for level, synonyms in SYNONYMS[field].items():
-            text = re.sub(rf"(^|\|)\s*(?:{synonyms})\s*(?=$|[:|])", rf"\1{level}", text)
+        text = _WORD.sub(lambda word: _LEVELS.get((field, word[0].strip()), word[0]), text)
         return format_distribution(parse_distribution(text, FEATURES[field].levels))
     try:
         if kind == "flag":

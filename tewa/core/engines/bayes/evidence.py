@@ -86,10 +86,10 @@ def _of_category(node: Node, binding: Binding, category: Category) -> Evidence:
     )
     if len(codes) == 1:
         return Observation(codes[0].take(category.codes))
-    codes, shares = codes[:, category.codes], shares[:, category.codes]
     if binding.evidence == "probability":
-        return Mixture(list(zip(codes, shares, strict=True)))
-    return Likelihood((code_likelihoods(states)[:, codes] * shares).sum(axis=1))
+        return Mixture(list(zip(codes[:, category.codes], shares[:, category.codes], strict=True)))
+    weights = (code_likelihoods(states)[:, codes] * shares).sum(axis=1)
+    return Likelihood(weights.take(category.codes, axis=1))
 
 
 def _alternatives(category: Category, state_of: dict[str, int], states: int) -> tuple[Ints, Floats]:

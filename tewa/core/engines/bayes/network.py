@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tewa.core.arrays import Floats, Ints
+from tewa.core.arrays import Bools, Floats, Ints
 from tewa.core.engines.bayes.document import Node
 from tewa.core.engines.bayes.evidence import Evidence, Mixture, Observation
 from tewa.core.engines.bayes.plan import MANY_ROWS, Plan
@@ -152,12 +152,19 @@ class Network:
 
 
 def _runs(arrays: Arrays, reports: int) -> tuple[list[str], list[int]]:
-    """The observations that are the same for all assets, and where any of them changes."""
-    steady = [name for name, each in arrays.items() if each.ndim == 2 and len(each) == 1]
-    changes = np.zeros(reports - 1, bool)
-    for codes in (arrays[name][0] for name in steady if arrays[name].size > 1):
-        changes |= codes[1:] != codes[:-1]
-    if np.count_nonzero(changes) * _LONG_RUN > reports:
+    """The observations that hold for all assets and seldom change, and where any of them does."""
+
+    def seldom(changes: Bools) -> bool:
+        return np.count_nonzero(changes) * _LONG_RUN <= reports
+
+    steady, changes = [], np.zeros(reports - 1, bool)
+    for name, codes in arrays.items():
+        if codes.ndim == 2 and len(codes) == 1:
+            own = codes[0, 1:] != codes[0, :-1]
+            if seldom(own):
+                steady.append(name)
+                changes |= own if own.size else False
+    if not seldom(changes):
         return [], []
     return steady, [0, *(np.flatnonzero(changes) + 1).tolist(), reports]
 
