@@ -145,7 +145,7 @@ class Geometry:
 
     @cached
     def _cosine(self) -> Floats:
-        cosine = self.distance_m.clip(1e-3, np.inf)
+        cosine: Floats = self.distance_m.clip(1e-3, np.inf)
         return np.divide(self._ahead, cosine, out=cosine)
 
     @cached

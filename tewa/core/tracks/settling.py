@@ -81,7 +81,7 @@ def check_seconds(frame: pl.DataFrame, mapping: Mapping) -> None:
     shown = (moved / np.diff(sample["time"].to_numpy())[later - 1])[moved > 0]
     if len(shown) < 2:
         return
-    low, _, high = _quartiles(shown)
+    low, high = np.quantile(shown, (0.25, 0.75))
     stated = sample["speed_mps"].median() if "speed_mps" in sample.columns else None
     sizes = [size for size, _ in UNITS["time"].values() if size != 1]
     fits_another = isinstance(stated, float) and any(
@@ -92,12 +92,6 @@ def check_seconds(frame: pl.DataFrame, mapping: Mapping) -> None:
         column = mapping.columns["time"]
         text = f"In which unit is {column!r}? In seconds, targets would fly at {low:,.1f} m/s."
         raise mapping.asking(Question("time_unit", text, tuple(UNITS["time"])))
-
-
-def _quartiles(values: Floats) -> list[float]:
-    # numpy's own quantiles import `numpy.ma`, which is a twentieth of a small job's time.
-    places = np.array([0.25, 0.5, 0.75]) * (len(values) - 1)
-    return list(np.interp(places, np.arange(len(values)), np.sort(values)))
 
 
 def _contradicted(frame: pl.DataFrame, mapping: Mapping, layout: Layout) -> bool:
@@ -164,7 +158,7 @@ def _by_motion(frame: pl.DataFrame, name: str) -> tuple[str | None, int]:
     ratios: Floats = moved[telling] / (mean * (time[later] - time[earlier]))[telling]
     if not len(ratios):
         return None, 0
-    low, middle, high = _quartiles(ratios)
+    low, middle, high = np.quantile(ratios, (0.25, 0.5, 0.75))
     tolerance = TOLERANCE[name]
     for unit, (size, _) in UNITS[name].items():
         if abs(middle / size - 1) < tolerance and high - low < 4 * tolerance * size:

@@ -73,7 +73,7 @@ def _passed(values: Floats, boundaries: list[float]) -> NDArray[np.integer]:
     """How many boundaries each value has reached, or the code for unknown."""
     # Counting in single bytes, where they will do, is several times as fast.
     unknown = np.min_scalar_type(len(boundaries) + 1).type(len(boundaries) + 1)
-    count = np.isnan(values).view(np.uint8) * unknown
+    count: NDArray[np.integer] = np.isnan(values).view(np.uint8) * unknown
     for boundary in boundaries:
         count += (values >= boundary).view(np.uint8)
     return count

@@ -155,7 +155,7 @@ def _runs(arrays: Arrays, reports: int) -> tuple[list[str], list[int]]:
     """The observations that hold for all assets and seldom change, and where any of them does."""
 
     def seldom(changes: Bools) -> bool:
-        return np.count_nonzero(changes) * _LONG_RUN <= reports
+        return int(np.count_nonzero(changes)) * _LONG_RUN <= reports
 
     steady, changes = [], np.zeros(reports - 1, bool)
     for name, codes in arrays.items():

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from tewa.core import limits
+from tewa.core import limits, threads
 from tewa.core.errors import InputError
-from tewa.core.tables import threads
 from tewa.core.tables.times import parse_moment
 from tewa.core.tracks.report import (
     HOPELESS_ROWS,
