@@ -12,12 +12,12 @@ import polars as pl
 from tewa.core import engines, limits
 from tewa.core.engines.base import Engine, Json
 from tewa.core.errors import InputError
-from tewa.core.features.catalogue import DEFAULT_CLIMATE
+from tewa.core.features.catalogue import COLUMN_PREFIX, DEFAULT_CLIMATE
 from tewa.core.score_table import COMPUTED, score_table, with_given_features
 from tewa.core.scoring import Scored, score_then
 from tewa.core.tracks.assets import assets_from_frame, read_assets
 from tewa.core.tracks.base import Asset, Tracks
-from tewa.core.tracks.read import ReadOptions, read_tracks, tracks_from_frame
+from tewa.core.tracks.read import Imported, ReadOptions, read_tracks, tracks_from_frame
 
 KnowledgeBase = str | Path | Json
 T = TypeVar("T")
@@ -63,6 +63,23 @@ def load_engines(chosen: Sequence[KnowledgeBase]) -> dict[str, Engine[Any]]:
     return loaded
 
 
+def missing_columns(loaded: dict[str, Engine[Any]], imported: Imported) -> list[str]:
+    """A notice for each bound column that the tracks lack. Refuses one that became a feature."""
+    kept = {name.casefold() for name in imported.tracks.reports.columns}
+    taken = {column.casefold() for file in imported.files for column in file.columns.values()}
+    notices = []
+    for slug, engine in loaded.items():
+        for name in engine.inputs:
+            column = name.removeprefix(COLUMN_PREFIX)
+            if column == name or column.casefold() in kept:
+                continue
+            if column.casefold() in taken:
+                cause = f"it reads the column {column!r}, which in tracks is a feature in SI units"
+                raise InputError(f"{cause}; bind or learn that, such as speed_mps", source=slug)
+            notices.append(f"{slug}: the tracks have no column {column!r}, so it is unknown.")
+    return notices
+
+
 def score(
     tracks: Any,
     assets: Any,
@@ -90,9 +107,8 @@ def score(
         imported = read_tracks([Path(path) for path in paths], reading)
     else:
         imported = tracks_from_frame(_as_polars(tracks), reading)
-    for file in imported.files:
-        if file.error:
-            warn(f"left out: {file.error}", stacklevel=2)
+    for notice in (*imported.notices, *missing_columns(loaded, imported)):
+        warn(notice, stacklevel=2)
     if isinstance(assets, str | os.PathLike):
         defended = read_assets(Path(assets), answers=reading.answers_for(Path(assets).name))
     else:

@@ -140,3 +140,31 @@ def test_a_question_about_the_asset_table_takes_its_answer(files):
     assert "--decimal" in score(files).refusal
     assert " 1.5 " in score(files, "--decimal", "point").out
     assert library.score(*files, features=True, decimal="comma")["distance_m"].item() == 1.5
+
+
+def rules_on(column):
+    outcome = {"probability": 0.9, "low": 0.8, "high": 0.95, "n": 80, "positives": 74}
+    when = [{"feature": f"column:{column}", "test": ">", "value": 250}]
+    names = {"engine": "rules", "slug": "fast", "name": "Fast"}
+    return names | {"rules": [{"when": when, **outcome}], "default": outcome}
+
+
+def test_a_bound_column_that_the_tracks_lack_is_not_passed_over(files):
+    with pytest.warns(UserWarning, match="fast: the tracks have no column 'rcs'"):
+        library.score(*files, kb=rules_on("rcs"))
+    files[0].write_text(TRACKS.replace("speed_mps", "Speed (kt)"))
+    with pytest.raises(library.InputError, match=r"'Speed \(kt\)', which in tracks is a feature"):
+        library.score(*files, kb=rules_on("Speed (kt)"))
+
+
+def test_python_warns_of_what_the_command_would_print(files):
+    files[0].write_text(TRACKS.replace("hostile", "hostle"))
+    with pytest.warns(UserWarning, match="'hostle' is not one of"):
+        library.score(*files)
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(files, monkeypatch):
+    files[0].write_text(TRACKS.replace("007", "Bär"), "utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-m", "tewa", "score", files[0], "--assets", files[1]]
+    assert rb"B\xe4r" in subprocess.run(command, capture_output=True, check=True).stdout

@@ -6,6 +6,7 @@ A command that needs no database is a module of this package with `configure(par
 
 import argparse
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -70,6 +71,9 @@ def _run_standalone(name: str) -> None:
     command = import_module(f"tewa.cli.{name}")
     gc.freeze()
     gc.enable()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot show is no reason to stop.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(prog=f"tewa {name}", description=STANDALONE[name])
     command.configure(parser)
     command.run(parser.parse_args(sys.argv[2:]))

@@ -64,6 +64,5 @@ def _read(arguments: Namespace) -> Dataset:
         arguments.label, arguments.positive, arguments.leave_out, arguments.keep, arguments.group
     )
     data, notices = dataset_of(table, survey(table), choice)
-    for notice in notices:
-        warn(notice)
+    warn(*notices)
     return data

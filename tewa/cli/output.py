@@ -17,5 +17,6 @@ def printable(text: str) -> str:
     return text if text.isprintable() else repr(text)[1:-1]
 
 
-def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+def warn(*notices: str) -> None:
+    for notice in notices:
+        print(printable(notice), file=sys.stderr)

@@ -44,5 +44,4 @@ def run(arguments: Namespace) -> None:
     for test in summary["differences"]:
         p = "" if test["p"] is None else f" (Kruskal-Wallis p = {test['p']:.2g})"
         print(f"{test['scores']}: {test['verdict']}{p}")
-    for notice in found.notices:
-        warn(notice)
+    warn(*found.notices)

@@ -3,13 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from tewa.cli.output import warn
 from tewa.cli.simulate import add_exercise_options, settings_from
 from tewa.cli.track_options import add_track_options, options_from, print_notices
 from tewa.core.analysis.measures import MEASURES, Measure, Quality
 from tewa.core.analysis.quality import judge
 from tewa.core.analysis.threats import Threats
 from tewa.core.engines import shipped_slugs
+from tewa.core.engines.base import Engine
 from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
 from tewa.core.scoring import score
@@ -17,7 +20,7 @@ from tewa.core.tracks.assets import read_assets
 from tewa.core.tracks.base import Asset, Tracks
 from tewa.core.tracks.read import read_tracks
 from tewa.core.tracks.simulator.exercise import exercise
-from tewa.library import load_engines
+from tewa.library import load_engines, missing_columns
 
 # Two tables, so that each fits a page.
 _FIRST_TABLE = 5
@@ -41,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     engines = load_engines(arguments.kb or shipped_slugs())
-    tracks, assets = _labelled_tracks(arguments)
+    tracks, assets = _labelled_tracks(arguments, engines)
     names = [
         name
         for slug, engine in engines.items()
@@ -56,7 +59,9 @@ def run(arguments: Namespace) -> None:
         print(f"\n{_markdown(qualities, measures)}")
 
 
-def _labelled_tracks(arguments: Namespace) -> tuple[Tracks, list[Asset]]:
+def _labelled_tracks(
+    arguments: Namespace, engines: dict[str, Engine[Any]]
+) -> tuple[Tracks, list[Asset]]:
     settings = settings_from(arguments)
     if bool(arguments.files) != bool(arguments.assets):
         raise InputError("give both track files and --assets, or neither for a generated exercise")
@@ -69,6 +74,7 @@ def _labelled_tracks(arguments: Namespace) -> tuple[Tracks, list[Asset]]:
     assets = read_assets(arguments.assets, answers=options.answers_for(arguments.assets.name))
     imported = read_tracks(arguments.files, options)
     print_notices(imported)
+    warn(*missing_columns(engines, imported))
     if "truth" not in imported.tracks.reports.columns:
         cause = "there is no truth column: 1 for an attacker, 0 for a harmless target"
         raise InputError(cause, source=", ".join(path.name for path in arguments.files))

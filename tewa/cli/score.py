@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from tewa.cli.output import check_destination, printable
+from tewa.cli.output import check_destination, printable, warn
 from tewa.cli.track_options import add_track_options, options_from, print_notices
 from tewa.core.analysis.ranking import peaks, ranked
 from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
@@ -16,7 +16,7 @@ from tewa.core.scoring import Scored
 from tewa.core.tables.times import iso
 from tewa.core.tracks.assets import read_assets
 from tewa.core.tracks.read import read_tracks
-from tewa.library import Job, load_engines
+from tewa.library import Job, load_engines, missing_columns
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,6 +49,7 @@ def run(arguments: Namespace) -> None:
     assets = read_assets(arguments.assets, answers=options.answers_for(arguments.assets.name))
     imported = read_tracks(arguments.files, options)
     print_notices(imported)
+    warn(*missing_columns(engines, imported))
     job = Job(imported.tracks, assets, engines, arguments.climate, bool(out and arguments.features))
 
     found: list[pl.DataFrame] = []

@@ -26,6 +26,7 @@ def add_answer_options(parser: ArgumentParser, options: Mapping[str, Option]) ->
         group.add_argument(
             flag(name),
             dest=ANSWER + name,
+            type=str.lower if option.choices else str,
             choices=option.choices or None,
             metavar=None if option.choices else "NAME",
             help=SUPPRESS if name.endswith("_column") else option.help,
@@ -86,5 +87,4 @@ def print_notices(imported: Imported) -> None:
             warn(f"{file.name}: of {file.rows:,} rows, set aside {counts}")
         if file.altitudes_blanked:
             warn(f"{file.name}: {file.altitudes_blanked:,} impossible altitudes count as unknown")
-    for notice in imported.notices:
-        warn(notice)
+    warn(*imported.notices)
