@@ -3,10 +3,13 @@
 import io
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+import pandas as pd
 import polars as pl
 
+import tewa
 from benchmarks.harness import TEWA, WORK, Ratio, medians, peak_megabytes, process
 from benchmarks.inputs import demo_files, exercise_files
 from tewa.core import engines
@@ -66,6 +69,19 @@ def run() -> Iterator[Ratio]:
     yield Ratio(
         "`tewa score` on the demo", "importing Django, numpy and polars", small, start, at_most=2
     )
+
+    yield from _in_a_notebook(files)
+
+
+def _in_a_notebook(files: tuple[Path, Path]) -> Iterator[Ratio]:
+    """`tewa.score()` in a process that is already running."""
+    frame = pd.read_csv(files[0])
+    frame["time"] = pd.to_datetime(frame["time"] + 1.7e9, unit="s", utc=True)
+    times = medians(*(partial(tewa.score, each, files[1]) for each in (frame, files[0])), repeats=3)
+    yield Ratio("`tewa.score()` on a pandas frame of the million", "its file", *times)
+    demo = demo_files()
+    times = medians(partial(tewa.score, *demo), process(*score(demo)), repeats=9)
+    yield Ratio("`tewa.score()` on the demo", "`tewa score`", *times)
 
 
 def _beside_the_expert(files: tuple[Path, Path]) -> Ratio:

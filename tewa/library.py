@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from warnings import warn
 
+import numpy as np
 import polars as pl
 
 from tewa.core import engines, limits
@@ -124,11 +125,16 @@ def _as_polars(frame: Any) -> pl.DataFrame:
         raise TypeError(f"expected a path, or a pandas or polars frame, not {type(frame).__name__}")
     frame = frame.reset_index(drop=not set(frame.index.names) - {None, *frame.columns})
     # Column by column, because `polars.from_pandas` would need pyarrow for text.
-    return pl.DataFrame(
-        pl.Series(str(name), column.to_numpy(), nan_to_null=True)
-        if column.to_numpy().dtype.kind in "biufM"
-        else pl.Series(
-            str(name), column.astype(object).where(column.notna(), None).tolist(), strict=False
-        )
-        for name, column in frame.items()
-    )
+    return pl.DataFrame(_from_pandas(column).alias(str(name)) for name, column in frame.items())
+
+
+def _from_pandas(column: Any) -> pl.Series:
+    if getattr(column.dtype, "tz", None):
+        return _from_pandas(column.dt.tz_convert(None)).dt.replace_time_zone("UTC")
+    if not isinstance(column.dtype, np.dtype):
+        # Text, categories and numbers with blanks: only the distinct values become objects.
+        codes, distinct = column.factorize()
+        return pl.Series([*distinct.tolist(), None], strict=False).gather(codes)
+    if column.dtype.kind in "biufM":
+        return pl.Series(column.to_numpy(), nan_to_null=True)
+    return pl.Series(column.astype(object).where(column.notna(), None).tolist(), strict=False)

@@ -79,6 +79,16 @@ def test_frames_give_what_files_give(files):
     assert_frame_equal(library.score(pl.read_csv(files[0]), pl.scan_csv(files[1])), expected)
 
 
+def test_pandas_zones_categories_and_blanks_keep_their_meaning(files):
+    import pandas as pd
+
+    files[0].write_text(TRACKS.replace("9000,230,90,airliner", ",230,90,"))
+    frame = pd.read_csv(files[0], dtype={"track": str}, parse_dates=["time"])
+    frame["time"] = frame["time"].dt.tz_convert("Asia/Kolkata")
+    for each in (frame, frame.convert_dtypes(), frame.astype({"type": "category"})):
+        assert_frame_equal(library.score(each, files[1]), library.score(*files))
+
+
 def test_an_exported_version_beside_the_shipped_one(files, tmp_path):
     edited = shipped("johansson-falkman")
     edited["nodes"][-1]["table"] = [[0.5, 0.5]] * 6
