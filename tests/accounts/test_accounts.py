@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from django.core.management import call_command
 from django.test import Client
 
 from tests.support import PASSWORD
@@ -6,6 +9,7 @@ from tewa.accounts import services
 from tewa.accounts.models import Token, User
 from tewa.accounts.roles import Refused
 from tewa.audit.models import Event
+from tewa.core.errors import InputError
 
 pytestmark = pytest.mark.django_db
 
@@ -50,6 +54,11 @@ def test_a_bad_account_is_refused(api, body):
     assert api("admin").post("/api/users/", body, format="json").status_code == 400
 
 
+def test_a_misspelt_deactivation_is_not_taken_for_done(api, cast):
+    answer = api("admin").patch(f"/api/users/{cast.viewer.pk}/", {"active": False}, format="json")
+    assert "Did you mean is_active?" in answer.json()["active"][0]
+
+
 def test_the_services_check_the_role_themselves(cast):
     for attempt in (
         lambda: services.add_user(cast.analyst, "new", "admin"),
@@ -83,6 +92,39 @@ def test_deactivation_and_a_new_role_take_effect_at_once(cast, pages):
     services.change_user(cast.admin, cast.auditor, is_active=False)
     assert answers() == (302, 401)
     assert sign_in("auditor", PASSWORD).status_code == 200
+
+
+@pytest.mark.parametrize("kept_them", [False, True])
+def test_reactivating_an_account_revives_no_session_or_token(cast, pages, kept_them):
+    browser, bystander = pages("auditor"), pages("viewer")
+    script = with_key(services.create_token(cast.auditor, cast.auditor)[1])
+    if kept_them:
+        User.objects.filter(username="auditor").update(is_active=False)
+    else:
+        services.change_user(cast.admin, cast.auditor, is_active=False)
+        assert not Token.objects.exists()
+    services.change_user(cast.admin, cast.auditor, is_active=True)
+    answers = [each.get("/api/me/").status_code for each in (browser, script, bystander)]
+    assert answers == [401, 401, 200]
+    assert Event.objects.get(action="token.revoke").actor == "admin"
+    assert sign_in("auditor", PASSWORD).status_code == 302
+
+
+def test_a_username_works_and_is_throttled_in_any_letter_case(cast):
+    assert sign_in("Viewer", PASSWORD).status_code == 302
+    for name in ("viewer", "Viewer", "VIEWER", "vIewer", "viEwer"):
+        sign_in(name, "guess")
+    assert sign_in("vieweR", PASSWORD).status_code == 429
+    failed = Event.objects.filter(action="account.sign-in-fail")
+    assert {event.object_name for event in failed} == {"viewer"}
+
+
+def test_djangos_account_commands_do_not_go_round_the_history(cast, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(NEW))
+    call_command("changepassword", "Viewer")
+    assert Event.objects.get(action="account.reset-password").object_name == "viewer"
+    with pytest.raises(InputError, match="tewa user add"):
+        call_command("createsuperuser")
 
 
 def test_a_token_is_stored_hashed_and_can_be_revoked(api):

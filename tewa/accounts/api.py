@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from tewa.accounts import services
 from tewa.accounts.models import Role, Token, User
 from tewa.accounts.roles import Right, may, user_of
+from tewa.site.requests import Strict, validated
 
 
 class UserSerializer(serializers.ModelSerializer[User]):
@@ -20,13 +21,15 @@ class UserSerializer(serializers.ModelSerializer[User]):
         fields = read_only_fields = ["id", "username", "role", "is_active", "created", "last_login"]
 
 
-class NewUserSerializer(serializers.Serializer[Any]):
+class NewUserSerializer(Strict):
     username = serializers.CharField(max_length=150)
     role = serializers.ChoiceField(Role.choices)
     password = serializers.CharField(required=False, trim_whitespace=False, max_length=1000)
 
 
-class UserChangeSerializer(serializers.Serializer[Any]):
+class UserChangeSerializer(Strict):
+    ignored = ("id", "username", "created", "last_login")
+
     role = serializers.ChoiceField(Role.choices)
     is_active = serializers.BooleanField()
 
@@ -53,11 +56,6 @@ class NewTokenSerializer(TokenSerializer):
         fields = [*TokenSerializer.Meta.fields, "key"]
 
 
-def _valid(serializer: serializers.Serializer[Any]) -> Any:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 class Users(viewsets.ReadOnlyModelViewSet[User]):
     """Accounts, for admins."""
 
@@ -71,19 +69,19 @@ class Users(viewsets.ReadOnlyModelViewSet[User]):
 
     @extend_schema(request=NewUserSerializer, responses={201: UserSerializer})
     def create(self, request: Request) -> Response:
-        user = services.add_user(user_of(request), **_valid(NewUserSerializer(data=request.data)))
+        user = services.add_user(user_of(request), **validated(NewUserSerializer, request.data))
         return Response(UserSerializer(user).data, status=201)
 
     @extend_schema(request=UserChangeSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
-        changes = _valid(UserChangeSerializer(data=request.data, partial=True))
+        changes = validated(UserChangeSerializer, request.data, partial=True)
         user = services.change_user(user_of(request), self.get_object(), **changes)
         return Response(UserSerializer(user).data)
 
     @extend_schema(request=PasswordSerializer, responses={204: None})
     @action(methods=["post"], detail=True)
     def password(self, request: Request, pk: int) -> Response:
-        data = _valid(PasswordSerializer(data=request.data))
+        data = validated(PasswordSerializer, request.data)
         services.reset_password(user_of(request), self.get_object(), data["password"])
         return Response(status=204)
 
@@ -103,7 +101,7 @@ class Tokens(mixins.ListModelMixin, viewsets.GenericViewSet[Token]):
     @extend_schema(responses={201: NewTokenSerializer})
     def create(self, request: Request) -> Response:
         user = user_of(request)
-        token, key = services.create_token(user, user, **_valid(TokenSerializer(data=request.data)))
+        token, key = services.create_token(user, user, **validated(TokenSerializer, request.data))
         return Response({**TokenSerializer(token).data, "key": key}, status=201)
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -122,7 +120,7 @@ class MyPassword(APIView):
     @extend_schema(request=OwnPasswordSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Changes your password, and ends your sessions."""
-        data = _valid(OwnPasswordSerializer(data=request.data))
+        data = validated(OwnPasswordSerializer, request.data)
         services.change_password(request._request, user_of(request), **data)
         return Response(status=204)
 

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.core.exceptions import ValidationError
 
 from tewa.accounts.models import Role
@@ -13,6 +13,10 @@ from tewa.site.errors import Conflict
 def password_field(label: str, autocomplete: str = "new-password", **options: Any) -> forms.Field:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(label=label, strip=False, max_length=1000, widget=widget, **options)
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {"invalid_login": "The username or the password is wrong."}
 
 
 class NewPasswordForm(forms.Form):
@@ -48,7 +52,7 @@ class UserForm(forms.Form):
     is_active = forms.BooleanField(
         label="Active",
         required=False,
-        help_text="An account that is not active can use neither pages nor tokens.",
+        help_text="Deactivating an account ends its sessions and revokes its tokens, for good.",
     )
 
 

@@ -1,4 +1,5 @@
 import hashlib
+from contextlib import suppress
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
@@ -14,6 +15,18 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
+class Users(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """In any letter case, since no two accounts differ only in that."""
+        typed = Lower(models.Value(User.normalize_username(username or "")))
+        return self.alias(lower=Lower("username")).get(lower=typed)
+
+    def named(self, username: str) -> "User | None":
+        with suppress(User.DoesNotExist):
+            return self.get_by_natural_key(username)
+        return None
+
+
 class User(AbstractBaseUser):
     """Deactivated, never deleted, so that what they made keeps its author."""
 
@@ -24,7 +37,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField("active", default=True)
     created = models.DateTimeField(auto_now_add=True)
 
-    objects = BaseUserManager["User"]()
+    objects = Users()
 
     USERNAME_FIELD = "username"
 

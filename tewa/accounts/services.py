@@ -2,10 +2,12 @@ import secrets
 from typing import Any
 
 from axes.utils import reset as lift_lockout
-from django.contrib.auth import authenticate
+from django.contrib.auth import SESSION_KEY, authenticate
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models.functions import Now
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
 
@@ -60,6 +62,9 @@ def change_user(
     if had_admin and first_admin_key():
         raise Conflict(f"{user} is the last admin. Make somebody else an admin first.")
     record(actor, "account.change", user, before=before, after=_facts(user))
+    # On reactivating too: a backup may hold the tokens of an account that is not active.
+    if user.is_active != before["active"]:
+        _shut_out(actor, user)
     return user
 
 
@@ -118,6 +123,14 @@ def _set_password(actor: Actor, action: str, user: User, password: str) -> None:
         user.save(update_fields=["password"])
         lift_lockout(username=user.username)
         record(actor, action, user)
+
+
+def _shut_out(actor: Actor, user: User) -> None:
+    for token in user.tokens.all():
+        revoke_token(actor, token)
+    for session in Session.objects.filter(expire_date__gt=Now()):
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()
 
 
 def _facts(user: User) -> dict[str, Any]:

@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView, redirect_to_login
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,12 +11,14 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from tewa.accounts import forms, services
 from tewa.accounts.models import Token, User
 from tewa.accounts.roles import Refused, Right, user_of
+from tewa.site.pagination import page_of
 
 shows_a_form = require_http_methods(["GET", "POST"])
 
 
 class SignIn(LoginView):
     template_name = "accounts/sign_in.html"
+    form_class = forms.SignInForm
     http_method_names = ["get", "post"]
     extra_context = {"no_admin": lambda: services.first_admin_key() is not None}
 
@@ -80,7 +81,7 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 @require_GET
 def user_list(request: HttpRequest) -> HttpResponse:
     user_of(request, Right.MANAGE)
-    page = Paginator(User.objects.all(), 100).get_page(request.GET.get("page"))
+    page = page_of(request, User.objects.all(), 100)
     return render(request, "accounts/list.html", {"page": page})
 
 

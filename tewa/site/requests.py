@@ -4,6 +4,8 @@ from difflib import get_close_matches
 from typing import Any, ClassVar
 
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.views import APIView
 
 
 class Strict(serializers.Serializer[Any]):
@@ -13,7 +15,12 @@ class Strict(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         known = {*self.fields, *self.ignored, "csrfmiddlewaretoken"}
-        if isinstance(data, dict) and (unknown := sorted(data.keys() - known)[:10]):
+        # A form gives the entries of a mapping as FIELD.KEY.
+        mappings = tuple(
+            f"{name}." for name, kind in self.fields.items() if type(kind) is serializers.DictField
+        )
+        names = data.keys() - known if isinstance(data, dict) else ()
+        if unknown := sorted(name for name in names if not name.startswith(mappings))[:10]:
             raise serializers.ValidationError({name: [self._refusal(name)] for name in unknown})
         return super().to_internal_value(data)
 
@@ -30,6 +37,12 @@ class Choice(serializers.ChoiceField):
         if word not in self.choices:
             raise serializers.ValidationError(f"“{data}” is not one of {', '.join(self.choices)}.")
         return word
+
+
+class FileView(APIView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client may ask for the file's own type, though errors still come as JSON."""
+        return super().perform_content_negotiation(request, force=True)
 
 
 def validated(kind: type[serializers.Serializer[Any]], data: Any, **options: Any) -> dict[str, Any]:

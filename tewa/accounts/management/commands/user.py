@@ -4,11 +4,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.management import CommandError
 
 from tewa.accounts import services
 from tewa.accounts.models import Role, User
 from tewa.accounts.roles import system
+from tewa.core.errors import InputError
 from tewa.site.errors import Conflict
 from tewa.site.installation import InstallationCommand, prepare
 
@@ -37,15 +37,15 @@ class Command(InstallationCommand):
             else:
                 self.stdout.write(services.create_token(system(), _find(name), "command line")[1])
         except ValidationError as error:
-            raise CommandError(f"{name}: {' '.join(error.messages)}") from error
+            raise InputError(f"{name}: {' '.join(error.messages)}") from error
         except Conflict as error:
-            raise CommandError(error) from error
+            raise InputError(str(error)) from error
 
 
 def _find(name: str) -> User:
-    user = User.objects.filter(username=User.normalize_username(name)).first()
+    user = User.objects.named(name)
     if user is None:
-        raise CommandError(f"There is no account named {name}.")
+        raise InputError(f"There is no account named {name}.")
     return user
 
 
@@ -54,5 +54,5 @@ def _read_password() -> str:
         return sys.stdin.readline().rstrip("\r\n")
     password = getpass.getpass("New password: ")
     if getpass.getpass("Again: ") != password:
-        raise CommandError("The two passwords differ.")
+        raise InputError("The two passwords differ.")
     return password
