@@ -1,6 +1,9 @@
 """Each method's editor, and the parts that they share."""
 
 import json
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -203,6 +206,7 @@ def test_a_fault_marks_its_cell_and_all_that_was_typed_is_kept(edit, page):
     editor.type(FIRST_CELL, "1,500")
     editor.type("Threat = no given Range = far, Jamming = no", "-1")
     expect(page.locator("[aria-invalid=true]")).to_have_count(2)
+    expect(page.locator(".faults")).to_contain_text("type 1500 or 1.500")
     saved(editor.server, page, editor.url)
     page.reload()
     editor.choose("Go to node", "Range")
@@ -220,6 +224,45 @@ def test_a_fault_marks_its_cell_and_all_that_was_typed_is_kept(edit, page):
     expect(page.locator(".faults")).to_contain_text("cycle")
     editor.press("Remove Threat from parents")
     assert editor.save() == editor.before
+
+
+@pytest.mark.parametrize(
+    ("slug", "label", "metres"),
+    [
+        ("liang", "End of Altitude", 0.3048),
+        ("liebhaber", "At least (kt) of Speed, row 1", 1852 / 3600),
+        ("okello-thoms", "Weapon range (NM) of fighter", 1852),
+    ],
+)
+def test_aviation_units_are_shown_and_typed_but_si_is_stored(edit, page, slug, label, metres):
+    editor = edit(knowledge_base=slug)
+    editor.page.get_by_role("button", name="Aviation").click()
+    *steps, last = json.loads(editor.field(label).get_attribute("data-path"))
+    expected = deepcopy(editor.before)
+    holder = reduce(getitem, steps, expected)
+    shown = float(editor.field(label).input_value())
+    assert shown == pytest.approx(holder[last] / metres, rel=1e-4)
+    editor.type(label, round(shown) + 1)
+    holder[last] = pytest.approx((round(shown) + 1) * metres)
+    assert editor.save() == expected
+
+
+def test_boundaries_pasted_and_cases_tried_follow_the_units(edit, page):
+    editor = edit(document=network("knots"))
+    page.get_by_label("distance (m)").fill("18520")
+    page.get_by_role("button", name="Aviation").click()
+    tried = page.locator("#try").get_by_label("distance (NM)")
+    expect(tried).to_have_value("10")
+    editor.choose("Go to node", "Range")
+    editor.field("Soft boundaries").check()
+    settled(page)
+    editor.paste("From, far", "20\t1")
+    tried.fill("21")
+    expect(page.locator(".try-result")).to_contain_text("distance (far)")
+    tried.fill("19")
+    expect(page.locator(".try-result")).to_contain_text("distance (near)")
+    binding = editor.save()["nodes"][0]["binding"]
+    assert (binding["boundaries"], binding["overlaps"]) == ([37_040], [1_852])
 
 
 def test_structure_edits_keep_the_tables(edit, page):

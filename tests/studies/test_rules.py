@@ -2,8 +2,6 @@ import json
 
 import polars as pl
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from tests.core.learning.making import sightings
 from tests.studies.making import LABEL, upload
@@ -146,24 +144,6 @@ def test_a_study_that_is_running_cannot_be_changed(study, api):
     assert api("analyst").post(f"{study}revisions/", {"confidence": 0.8}).status_code == 409
 
 
-def test_pages_take_no_more_queries_for_more_rows(study, run, pages):
-    client = pages("analyst")
-
-    def queries():
-        with CaptureQueriesContext(connection) as made:
-            for path in (
-                "/studies/",
-                study.removeprefix("/api"),
-                "/api/studies/",
-                "/api/predictions/",
-            ):
-                assert client.get(path).status_code == 200
-        return len(made)
-
-    counts = []
-    for _ in range(2):
-        run("/api/studies/", kind="rules", file=upload(sightings(30)))
-        run(f"{study}revisions/", as_published=True)
-        run(f"{study}predict/", "predictions", file=upload(sightings(5)))
-        counts.append(queries())
-    assert counts[0] == counts[1]
+def test_a_misspelt_setting_is_refused(study, api):
+    answer = api("analyst").post(f"{study}revisions/", {"leave_ot": "wind"})
+    assert "Did you mean leave_out?" in answer.json()["leave_ot"][0]

@@ -2,7 +2,6 @@ from contextlib import suppress
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
@@ -14,8 +13,8 @@ from tewa.audit.export import export
 from tewa.audit.filters import EventFilter
 from tewa.audit.models import Event
 from tewa.core.errors import InputError
+from tewa.site.pagination import page_of
 
-PAGE_SIZE = 50
 CHANGES_LISTED = 3
 
 
@@ -24,7 +23,7 @@ def event_list(request: HttpRequest) -> HttpResponse:
     user_of(request, Right.AUDIT)
     chosen = EventFilter(request.GET)
     events = chosen.qs if chosen.is_valid() else Event.objects.none()
-    page = Paginator(events, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, events)
     changed = ((event, changes(event)) for event in page)
     actions = _distinct("action")
     context = {

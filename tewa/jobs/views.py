@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, F, Max, Q
 from django.db.models.functions import Greatest
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +10,7 @@ from tewa.accounts.roles import Right, user_of
 from tewa.jobs import broker, recovery, services
 from tewa.jobs.models import Job, Status
 from tewa.site.errors import Conflict
+from tewa.site.pagination import page_of
 
 
 @require_GET
@@ -26,7 +26,7 @@ def job_list(request: HttpRequest) -> HttpResponse:
         took=F("finished") - F("created"),
     )
     context = {
-        "page": Paginator(rows.order_by("-pk"), 50).get_page(request.GET.get("page")),
+        "page": page_of(request, rows.order_by("-pk")),
         "counts": counts,
         "status": status,
         "statuses": Status.choices,

@@ -1,6 +1,7 @@
 """What a document would do: its faults or, if it has none, its checks and one tried case."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,7 @@ from tewa.core.engines.explain import Case, CheckResult, Explanation, explain
 from tewa.core.errors import DocumentError, InputError
 from tewa.core.features.catalogue import COLUMN_PREFIX
 from tewa.core.features.columns import Cases
+from tewa.core.quantities import Units
 from tewa.knowledge.differences import differences
 from tewa.knowledge.models import Version
 from tewa.knowledge.outline import locate
@@ -42,7 +44,9 @@ class Preview:
         return json.loads(to_json(self, inf_nan_mode="null"))
 
 
-def preview(document: Json, base: Version | None, case: Case | None = None) -> Preview:
+def preview(
+    document: Json, base: Version | None, inputs: Case | None = None, units: Units = "si"
+) -> Preview:
     found = Preview()
     try:
         engine = validated(document)
@@ -52,9 +56,9 @@ def preview(document: Json, base: Version | None, case: Case | None = None) -> P
     else:
         document, found.inputs = complete(engine), list(engine.inputs)
         try:
-            if case is not None:
-                found.explanation = explain(engine, case)
-                found.marginals = engine.marginals(Cases([case]))
+            if inputs is not None:
+                found.explanation = explain(engine, inputs, units)
+                found.marginals = engine.marginals(Cases([inputs]))
         except InputError as error:
             found.case_problem = str(error)
     changes = differences(base.document, document) if base else []
@@ -70,13 +74,17 @@ def _faults(document: Json, error: InputError) -> list[Fault]:
     for problem in error.problems[:100]:
         entry = locate(document, problem.path)
         # A field that takes one of several types has a complaint from each.
-        faults.setdefault(str(entry.path), Fault(entry.path, entry.name, _plain(problem.cause)))
+        cause = _plain(problem.cause, entry.value)
+        faults.setdefault(str(entry.path), Fault(entry.path, entry.name, cause))
     return list(faults.values())
 
 
-def _plain(cause: str) -> str:
+def _plain(cause: str, typed: object) -> str:
     """The validator's stock phrases, for someone who fills in a table."""
     if cause.startswith(("Input should be a valid number", "Input should be a finite number")):
+        if isinstance(typed, str) and re.fullmatch(r"[+-]?\d+,\d{3}", typed):
+            whole, decimal = typed.replace(",", ""), typed.replace(",", ".")
+            return f"{typed} is ambiguous: type {whole} or {decimal}"
         return "this needs a finite number"
     if cause.startswith("String should have at least 1"):
         return "this cannot be blank"

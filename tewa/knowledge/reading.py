@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from tewa.core.engines import DEFAULT_SLUG, compile_document
 from tewa.core.engines.base import Engine, Json
 from tewa.core.errors import InputError
-from tewa.knowledge.models import Version
+from tewa.knowledge.models import Draft, Version
 
 
 def current_versions(*, with_retired: bool = False) -> QuerySet[Version]:
@@ -43,6 +43,11 @@ def version_or_404(slug: str, number: int | None = None) -> Version:
     which = Q(knowledge_base__current=F("pk")) if number is None else Q(number=number)
     versions = Version.objects.select_related("knowledge_base")
     return get_object_or_404(versions, which, knowledge_base__slug=slug)
+
+
+def all_drafts() -> QuerySet[Draft]:
+    """Documents are read only when asked for."""
+    return Draft.objects.select_related("base__knowledge_base").defer("text", "base__text")
 
 
 def engine_of(version: Version) -> Engine[Any]:

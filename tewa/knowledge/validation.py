@@ -59,6 +59,13 @@ def tidied(document: Json) -> Json:
         return document
 
 
+def converted(document: Json, form: str) -> Json:
+    engine = validated(document)
+    if form not in engine.conversions:
+        raise InputError(f"this method converts to {', '.join(engine.conversions) or 'nothing'}")
+    return engine.conversions[form](complete(engine))
+
+
 def check_results(engine: Engine[Any], base: Version | None) -> list[CheckResult]:
     """The document's checks, then those of `base` that it dropped or altered and now fails.
 

@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
-from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -19,9 +18,10 @@ from tewa.knowledge import drafts, files
 from tewa.knowledge.differences import differences
 from tewa.knowledge.models import Draft, Trial, Version
 from tewa.knowledge.preview import preview
-from tewa.knowledge.reading import current_versions, version_or_404
+from tewa.knowledge.reading import all_drafts, current_versions, version_or_404
 from tewa.knowledge.versions import needs_another_admin
 from tewa.scenarios.models import Scenario
+from tewa.site.pagination import page_of
 
 CELLS_A_PAGE = 200
 CLOSED = (Draft.State.PUBLISHED, Draft.State.DISCARDED)
@@ -49,7 +49,7 @@ def version(request: HttpRequest, slug: str, number: int | None = None) -> HttpR
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     current = version_or_404(slug)
     versions = current.knowledge_base.versions.defer("text")
-    context = _heading(current) | {"page": _page(request, versions, 50)}
+    context = _heading(current) | {"page": page_of(request, versions)}
     return render(request, "knowledge/history.html", context)
 
 
@@ -62,19 +62,19 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "before": before,
         "after": after,
         "numbers": range(current.number, 0, -1),
-        "page": _page(request, differences(before.document, after.document), CELLS_A_PAGE),
+        "page": page_of(request, differences(before.document, after.document), CELLS_A_PAGE),
     }
     return render(request, "knowledge/compare.html", context)
 
 
 @require_GET
 def draft_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "knowledge/drafts.html", {"page": _page(request, _drafts(), 50)})
+    return render(request, "knowledge/drafts.html", {"page": page_of(request, all_drafts())})
 
 
 @require_GET
 def draft(request: HttpRequest, pk: int) -> HttpResponse:
-    shown = get_object_or_404(_drafts(), pk=pk)
+    shown = get_object_or_404(all_drafts(), pk=pk)
     editable = _is_mine(request, shown)
     api = reverse("api:knowledge-draft-detail", args=[pk])
     context = _editor(shown, api, editable=editable, revision=shown.revision)
@@ -83,7 +83,7 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_GET
 def review(request: HttpRequest, pk: int) -> HttpResponse:
-    shown, user = get_object_or_404(_drafts(), pk=pk), user_of(request)
+    shown, user = get_object_or_404(all_drafts(), pk=pk), user_of(request)
     document, mine = shown.document, _is_mine(request, shown)
     found = preview(document, shown.base)
     changes = differences(shown.base.document, document) if shown.base else []
@@ -94,7 +94,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         "preview": found,
         "failed": [check for check in found.checks if not check.passed],
         "ready": bool(found.inputs) and not shown.is_stale,
-        "page": _page(request, changes, CELLS_A_PAGE),
+        "page": page_of(request, changes, CELLS_A_PAGE),
         "clashes": drafts.clashes(shown) if shown.is_stale else [],
         "may_publish": judging and not needs_another_admin(user, shown.author),
         "may_reject": judging and not mine,
@@ -117,14 +117,10 @@ def trial(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "knowledge/trial.html", {"trial": shown, "charts": charts})
 
 
-def _drafts() -> QuerySet[Draft]:
-    return Draft.objects.select_related("base__knowledge_base").defer("text", "base__text")
-
-
 def _in_hand(request: HttpRequest) -> QuerySet[Draft]:
     """All proposals, and the user's own drafts."""
-    own = _drafts().filter(author=user_of(request).username).exclude(state__in=CLOSED)
-    return own | _drafts().filter(state=Draft.State.PROPOSED)
+    own = all_drafts().filter(author=user_of(request).username).exclude(state__in=CLOSED)
+    return own | all_drafts().filter(state=Draft.State.PROPOSED)
 
 
 def _is_mine(request: HttpRequest, draft: Draft) -> bool:
@@ -151,10 +147,6 @@ def _editor(source: Version | Draft, api: str, **more: Any) -> dict[str, Any]:
     features = [asdict(feature) | {"probes": None} for feature in FEATURES.values()]
     data = {"document": document, "api": api, "features": features, "library": library, **more}
     return {"editor": data, "is_network": files.is_network(document)}
-
-
-def _page(request: HttpRequest, items: Any, size: int) -> Page[Any]:
-    return Paginator(items, size).get_page(request.GET.get("page"))
 
 
 def _number(request: HttpRequest, name: str, default: int) -> int:

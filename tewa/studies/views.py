@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,10 +9,10 @@ from django.views.decorators.http import require_GET
 
 from tewa.accounts.roles import Right, user_of
 from tewa.scenarios.models import Annotation, Scenario, Target
+from tewa.site.pagination import page_of
 from tewa.studies.models import Prediction, Study
 from tewa.studies.results import result_of, revision_of
 
-PAGE_SIZE = 50
 PREVIEW_COLUMNS = 16
 
 
@@ -21,7 +20,7 @@ PREVIEW_COLUMNS = 16
 def study_list(request: HttpRequest) -> HttpResponse:
     studies = Study.objects.filter(archived="archived" in request.GET).defer("columns")
     studies = studies.select_related("owner", "current", "latest__job")
-    page = Paginator(studies, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, studies)
     return render(request, "studies/list.html", {"page": page})
 
 
@@ -75,7 +74,7 @@ def prediction(request: HttpRequest, pk: int) -> HttpResponse:
     if found.file:
         rows = scored(found)
         columns = rows.collect_schema().names()[:PREVIEW_COLUMNS]
-        page = Paginator(Rows(rows.select(columns)), PAGE_SIZE).get_page(request.GET.get("page"))
+        page = page_of(request, Rows(rows.select(columns)))
         own = columns[columns.index("rule") + 1 :]
         shown = [(row, [row[name] for name in own]) for row in page]
         context |= {"page": page, "columns": own, "rows": shown}

@@ -22,7 +22,7 @@ export function mark(sheet, { problems, changes }) {
   for (const { path, before } of changes.filter((change) => change.path)) {
     for (const element of elements.get(keyOf(path)) ?? []) {
       element.classList.add("changed");
-      element.title = before === null ? "New" : `Was ${showNumber(before)}`;
+      element.title = before === null ? "New" : `Was ${showNumber(before, Number(element.dataset.size ?? 1))}`;
     }
   }
   for (const { path, cause } of problems) {

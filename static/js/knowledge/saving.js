@@ -1,7 +1,7 @@
 // The bar under a draft's editor: undo, and saving without ever losing what was typed.
 import { post, request } from "../lib/api.js";
 import { toast } from "../lib/dom.js";
-import { hooks } from "./actions.js";
+import { hooks } from "../lib/forms.js";
 
 const byId = (id) => document.getElementById(id);
 

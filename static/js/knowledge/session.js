@@ -1,6 +1,9 @@
 // The document being edited, with undo, and references into it for the editors' parts.
+import { unit } from "../lib/format.js";
+import { preference } from "../lib/preferences.js";
 
 const UNDO_STEPS = 100;
+const QUANTITIES = { m: "distance", "m/s": "speed", altitude_m: "altitude", climb_mps: "climb" };
 
 export const keyOf = (path) => JSON.stringify(path);
 
@@ -32,9 +35,13 @@ export class Session {
     return this.#future.length > 0;
   }
 
+  // With the `unit` that it is shown in, and that unit's `size`. The document is always in SI.
   feature(name) {
     const column = { name, label: name?.replace("column:", ""), kind: "any", unit: "", levels: [] };
-    return this.features.find((feature) => feature.name === name) ?? column;
+    const found = this.features.find((feature) => feature.name === name) ?? column;
+    const quantity = preference("units") === "aviation" && found.unit && (QUANTITIES[name] ?? QUANTITIES[found.unit]);
+    const { symbol, size } = quantity ? unit(quantity) : { symbol: found.unit, size: 1 };
+    return { ...found, unit: symbol, size };
   }
 
   // Keystrokes in one field, told by `field`, undo as one step.

@@ -2,7 +2,7 @@
 // whose default export makes its elements from a reference to the document.
 import { ApiError, get, post } from "../lib/api.js";
 import { el, fill, pageData } from "../lib/dom.js";
-import { onPreferences } from "../lib/preferences.js";
+import { onPreferences, preference } from "../lib/preferences.js";
 import { elementFor, mark } from "./marks.js";
 import { about } from "./panels/about.js";
 import { checks } from "./panels/checks.js";
@@ -120,8 +120,9 @@ function askSoon() {
 
 async function ask() {
   const [url, inputs, { signal }] = [`${session.api}preview/`, session.view.tried, (asking = new AbortController())];
+  const units = preference("units") === "aviation" ? "aviation" : "si";
   try {
-    session.preview = await (session.editable ? post(url, { document: session.document, inputs }, signal) : get(url, { inputs: JSON.stringify(inputs) }, signal));
+    session.preview = await (session.editable ? post(url, { document: session.document, inputs, units }, signal) : get(url, { inputs: JSON.stringify(inputs), units }, signal));
   } catch (error) {
     if (signal.aborted) return;
     const cause = error instanceof ApiError ? error.message : "The server did not answer.";
@@ -142,6 +143,9 @@ if (session.editable) {
     askSoon();
   };
 }
-onPreferences(() => session.redraw());
+onPreferences(() => {
+  session.redraw();
+  askSoon();
+});
 draw();
 ask();

@@ -18,7 +18,7 @@ export function drawDistributions(result) {
     barmode: "overlay",
     shapes: [marker("x", result.goat_cut, "series-2", "Goat cut-off"), marker("x", result.wolf_lamb_cut, "series-7", "Wolf or lamb cut-off")],
     xaxis: titled(scoreName(result)),
-    yaxis: titled("Density"),
+    yaxis: titled("Density", { exponentformat: "none" }),
   });
 }
 
@@ -81,6 +81,6 @@ export function drawDensities(result, quality) {
       return [band, line].map((trace) => ({ ...trace, legendgroup: category }));
     });
     const xaxis = titled(`${kindName} ${scoreName(result).toLowerCase()}`);
-    chart(`${kind}-densities`, traces, { xaxis, yaxis: titled("Density", { rangemode: "tozero" }) });
+    chart(`${kind}-densities`, traces, { xaxis, yaxis: titled("Density", { rangemode: "tozero", exponentformat: "none" }) });
   }
 }

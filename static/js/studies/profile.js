@@ -1,8 +1,8 @@
 // A Doddington profile's page: its subjects, the threshold and the checks.
 import { get, post } from "../lib/api.js";
 import { el, fill, pageData } from "../lib/dom.js";
+import { clearErrors, showError } from "../lib/forms.js";
 import { onPreferences } from "../lib/preferences.js";
-import { submitting } from "./forms.js";
 import { CATEGORIES, animal, beliefCells, figure, percent } from "./marks.js";
 import { drawDensities, drawDistributions, drawRates, drawZoo } from "./profile-charts.js";
 
@@ -88,7 +88,8 @@ function assess(form) {
   const checks = [...form.querySelectorAll("fieldset")]
     .map(({ elements: { genuine, impostor, quality } }) => ({ genuine: genuine.value || null, impostor: impostor.value || null, quality: quality?.value }))
     .filter((check, index) => index === 0 || check.genuine || check.impostor);
-  submitting(form, async () => showBeliefs((await post(`${url}assess/`, { revision, checks })).results));
+  clearErrors(form);
+  post(`${url}assess/`, { revision, checks }).then(({ results }) => showBeliefs(results), (error) => showError(form, error));
 }
 
 function drawAll() {

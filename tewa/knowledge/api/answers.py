@@ -25,12 +25,15 @@ def download(export: Export) -> FileResponse:
     return response
 
 
-class VersionSummary(serializers.ModelSerializer[Version]):
+class WithPage(Answer):
+    page = serializers.CharField(source="get_absolute_url")
+
+
+class VersionSummary(WithPage, serializers.ModelSerializer[Version]):
     slug = serializers.CharField()
     version = serializers.IntegerField(source="number")
     retired = serializers.BooleanField(source="knowledge_base.retired")
     overridden_checks = serializers.ListField(child=serializers.CharField())
-    page = serializers.CharField(source="get_absolute_url")
 
     class Meta:
         model = Version
@@ -47,10 +50,9 @@ class VersionDetail(VersionSummary):
         fields = [*VersionSummary.Meta.fields, "document"]
 
 
-class DraftSummary(serializers.ModelSerializer[Draft]):
+class DraftSummary(WithPage, serializers.ModelSerializer[Draft]):
     base_version = serializers.IntegerField(source="base.number", allow_null=True)
     stale = serializers.BooleanField(source="is_stale")
-    page = serializers.CharField(source="get_absolute_url")
 
     class Meta:
         model = Draft
@@ -67,12 +69,11 @@ class DraftDetail(DraftSummary):
         fields = [*DraftSummary.Meta.fields, "document"]
 
 
-class TrialDetail(serializers.ModelSerializer[Trial]):
+class TrialDetail(WithPage, serializers.ModelSerializer[Trial]):
     against = serializers.CharField()
     scenario = serializers.IntegerField(source="data.scenario_id")
     status = serializers.CharField(source="job.status")
     error = serializers.CharField(source="job.error")
-    page = serializers.CharField(source="get_absolute_url")
 
     class Meta:
         model = Trial

@@ -13,13 +13,12 @@ from rest_framework.viewsets import GenericViewSet
 from tewa.accounts.roles import Right, user_of
 from tewa.knowledge import drafts, files, versions
 from tewa.knowledge.api import answers, requests
-from tewa.knowledge.api.requests import read
 from tewa.knowledge.differences import differences
 from tewa.knowledge.models import KnowledgeBase, Version
 from tewa.knowledge.preview import preview
 from tewa.knowledge.reading import current_versions, version_or_404
-
-FILE = {(200, "application/octet-stream"): bytes}
+from tewa.site.requests import validated
+from tewa.site.responses import FILE
 
 
 @extend_schema(tags=["knowledge bases"])
@@ -41,7 +40,7 @@ class KnowledgeBases(ListModelMixin, GenericViewSet[Version]):
     @action(detail=True)
     def compare(self, request: Request, slug: str) -> Response:
         """Any two versions, cell by cell."""
-        asked = read(requests.Comparing, request.query_params)
+        asked = validated(requests.Comparing, request.query_params)
         before, after = (version_or_404(slug, asked[side]).document for side in ("before", "after"))
         return Response(answers.ChangedCells({"changes": differences(before, after)}).data)
 
@@ -59,7 +58,7 @@ class KnowledgeBases(ListModelMixin, GenericViewSet[Version]):
     def _set_retired(self, request: Request, slug: str, retired: bool) -> Response:
         user = user_of(request, Right.PUBLISH)
         version = version_or_404(slug)
-        asked = read(requests.KnowledgeReason, request.data)
+        asked = validated(requests.KnowledgeReason, request.data)
         versions.set_retired(user, version.knowledge_base, retired, **asked)
         return Response(answers.VersionSummary(version).data)
 
@@ -84,7 +83,7 @@ class Versions(ListModelMixin, GenericViewSet[Version]):
         """Publishes a document. 409 if `base_version` is no longer the current one."""
         user = user_of(request, Right.PUBLISH)
         get_object_or_404(KnowledgeBase, slug=slug)
-        version = versions.publish(user, slug, **read(requests.Publishing, request.data))
+        version = versions.publish(user, slug, **validated(requests.Publishing, request.data))
         return Response(answers.VersionDetail(version).data, 201)
 
     @extend_schema(
@@ -94,7 +93,7 @@ class Versions(ListModelMixin, GenericViewSet[Version]):
     def restore(self, request: Request, slug: str, number: int) -> Response:
         """Publishes it again as a new version. Under the four-eyes rule, proposes that (202)."""
         user = user_of(request, Right.PUBLISH)
-        old, asked = version_or_404(slug, number), read(requests.Restoring, request.data)
+        old, asked = version_or_404(slug, number), validated(requests.Restoring, request.data)
         if versions.needs_another_admin(user, user.username):
             draft = drafts.propose_restoring(user, old, asked["reason"])
             return Response(answers.DraftDetail(draft).data, 202)
@@ -106,20 +105,23 @@ class Versions(ListModelMixin, GenericViewSet[Version]):
         """Starts a draft of a new knowledge base from it."""
         user = user_of(request, Right.DRAFT)
         source = version_or_404(slug, number)
-        draft = drafts.copy(user, source, **read(requests.Copying, request.data))
+        draft = drafts.copy(user, source, **validated(requests.Copying, request.data))
         return Response(answers.DraftDetail(draft).data, 201)
 
     @extend_schema(parameters=[requests.TriedCase], responses=answers.DocumentPreview)
     @action(detail=True)
     def preview(self, request: Request, slug: str, number: int) -> Response:
         """Runs its checks, and scores and explains one case."""
-        case = read(requests.TriedCase, request.query_params)["inputs"]
-        return Response(preview(version_or_404(slug, number).document, None, case).as_json())
+        case = validated(requests.TriedCase, request.query_params)
+        return Response(preview(version_or_404(slug, number).document, None, **case).as_json())
 
     @extend_schema(parameters=[requests.Exporting], responses=FILE)
     @action(detail=True)
     def export(self, request: Request, slug: str, number: int) -> FileResponse:
-        source, asked = version_or_404(slug, number), read(requests.Exporting, request.query_params)
+        source, asked = (
+            version_or_404(slug, number),
+            validated(requests.Exporting, request.query_params),
+        )
         return answers.download(
             files.export(user_of(request), source, asked["format"], asked["node"])
         )

@@ -13,12 +13,6 @@ from tewa.scenarios.models import Scenario
 Body = serializers.Serializer[Any]
 
 
-def read(kind: type[Body], data: Any) -> dict[str, Any]:
-    body = kind(data=data)
-    body.is_valid(raise_exception=True)
-    return dict(body.validated_data)
-
-
 class CaseField(serializers.JSONField):
     def to_internal_value(self, data: Any) -> Any:
         case = super().to_internal_value(data)
@@ -113,7 +107,11 @@ class Converting(Body):
     to = serializers.CharField()
 
 
-class Trying(Body):
+class Worded(Body):
+    units = serializers.ChoiceField(["si", "aviation"], default="si", help_text="Of sentences.")
+
+
+class Trying(Worded):
     document = ObjectField()
     inputs = CaseField(default=dict)
 
@@ -123,7 +121,7 @@ class TryingOnScenario(Body):
     climate = serializers.ChoiceField(CLIMATES, default=DEFAULT_CLIMATE)
 
 
-class TriedCase(Body):
+class TriedCase(Worded):
     inputs = CaseField(binary=True, default=dict, help_text="A JSON object: feature → value.")
 
 

@@ -7,9 +7,10 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from tewa.accounts.roles import Right, user_of
 from tewa.audit.services import record
+from tewa.site.requests import validated
+from tewa.site.responses import FILE
 from tewa.studies import services
-from tewa.studies.api.serializers import Answered, PredictionSerializer, TableFormat, validated
-from tewa.studies.api.studies import FILE
+from tewa.studies.api.serializers import Answered, PredictionSerializer, TableFormat
 from tewa.studies.models import Prediction
 
 
@@ -26,7 +27,7 @@ class Predictions(ReadOnlyModelViewSet[Prediction]):
     def answers(self, request: Request, pk: str) -> Response:
         """Reads the table again, with answers to the job's question."""
         user, prediction = user_of(request, Right.ANALYSE), self.get_object()
-        services.answer(user, prediction, validated(Answered, request).get("answers", {}))
+        services.answer(user, prediction, validated(Answered, request.data).get("answers", {}))
         return Response(PredictionSerializer(prediction).data, 202)
 
     @extend_schema(parameters=[TableFormat], responses=FILE)
@@ -35,7 +36,10 @@ class Predictions(ReadOnlyModelViewSet[Prediction]):
         """`probability`, `low`, `high` and `rule`, and then the table's own columns."""
         from tewa.studies.tables import download, scored
 
-        prediction, suffix = self.get_object(), validated(TableFormat, request)["format"]
+        prediction, suffix = (
+            self.get_object(),
+            validated(TableFormat, request.query_params)["format"],
+        )
         name = f"{str(prediction).rpartition('.')[0] or prediction} scored"
         response = download(scored(prediction), name, suffix)
         after = {"table": str(prediction)}

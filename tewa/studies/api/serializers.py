@@ -3,20 +3,14 @@
 from typing import Any
 
 from rest_framework import serializers
-from rest_framework.request import Request
 
 from tewa.jobs.models import Status
+from tewa.scenarios.api.fields import Finite
 from tewa.scenarios.models import Scenario
+from tewa.site.requests import Strict
 from tewa.studies.models import NAME_LENGTH, Prediction, Revision, Study
 
 Plain = serializers.Serializer[Any]
-
-
-def validated(form: type[Plain], request: Request) -> dict[str, Any]:
-    """The body of a POST, or the query of a GET."""
-    filled = form(data=request.query_params if request.method == "GET" else request.data)
-    filled.is_valid(raise_exception=True)
-    return dict(filled.validated_data)
 
 
 class Flag(serializers.BooleanField):
@@ -24,19 +18,11 @@ class Flag(serializers.BooleanField):
     default_empty_html = serializers.empty
 
 
-def _score(**options: Any) -> serializers.FloatField:
-    def is_finite(value: float) -> None:
-        if value - value != 0:
-            raise serializers.ValidationError("A finite number is required.")
-
-    return serializers.FloatField(required=False, validators=[is_finite], **options)
-
-
 def _columns(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), required=False, help_text=help_text)
 
 
-class Answered(Plain):
+class Answered(Strict):
     answers = serializers.DictField(
         child=serializers.CharField(allow_blank=True, max_length=500),
         required=False,
@@ -62,7 +48,7 @@ class StudyChange(Answered):
         help_text="Rows that share its value are held out together.",
     )
     as_published = Flag(required=False)
-    confidence = _score(min_value=0.5, max_value=0.9999)
+    confidence = Finite(required=False, min_value=0.5, max_value=0.9999)
     detector = serializers.ChoiceField(["type-2", "type-1"], required=False)
 
 
@@ -109,7 +95,7 @@ class SubjectQuery(OfRevision):
 
 
 class RateQuery(OfRevision):
-    threshold = _score(help_text="Else that of the equal error rate.")
+    threshold = Finite(required=False, help_text="Else that of the equal error rate.")
 
 
 class CategoryErrors(Plain):
@@ -128,8 +114,8 @@ class ErrorRates(Plain):
 
 
 class ScorePair(Plain):
-    genuine = _score(allow_null=True)
-    impostor = _score(allow_null=True)
+    genuine = Finite(required=False, allow_null=True)
+    impostor = Finite(required=False, allow_null=True)
     quality = serializers.CharField(required=False, allow_blank=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

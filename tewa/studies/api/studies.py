@@ -11,13 +11,13 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from tewa.accounts.roles import Right, user_of
 from tewa.audit.services import record
+from tewa.site.requests import validated
+from tewa.site.responses import FILE
 from tewa.studies import services
 from tewa.studies.api import serializers as forms
-from tewa.studies.api.serializers import StudySerializer, validated
+from tewa.studies.api.serializers import StudySerializer
 from tewa.studies.models import Revision, Study
 from tewa.studies.results import result_of, revision_of
-
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 class Studies(ReadOnlyModelViewSet[Study]):
@@ -39,7 +39,7 @@ class Studies(ReadOnlyModelViewSet[Study]):
     def create(self, request: Request) -> Response:
         """A rule study with no label waits as needs_input, with its table's columns described."""
         study = services.create(
-            user_of(request, Right.ANALYSE), **validated(forms.NewStudy, request)
+            user_of(request, Right.ANALYSE), **validated(forms.NewStudy, request.data)
         )
         return Response(StudySerializer(study).data, 201)
 
@@ -52,7 +52,7 @@ class Studies(ReadOnlyModelViewSet[Study]):
     @action(detail=True, methods=["post"])
     def archive(self, request: Request, pk: str) -> Response:
         user, study = user_of(request, Right.ANALYSE), self.get_object()
-        services.archive(user, study, **validated(forms.StudyArchiving, request))
+        services.archive(user, study, **validated(forms.StudyArchiving, request.data))
         return Response(StudySerializer(study).data)
 
     @extend_schema(responses=forms.StudyRevisionSerializer(many=True), filters=False)
@@ -67,14 +67,16 @@ class Studies(ReadOnlyModelViewSet[Study]):
     def revise(self, request: Request, pk: str) -> Response:
         """Analyses again: with added rows, other settings, or answers to the job's question."""
         user, study = user_of(request, Right.ANALYSE), self.get_object()
-        services.revise(user, study, **validated(forms.StudyChange, request))
+        services.revise(user, study, **validated(forms.StudyChange, request.data))
         return Response(StudySerializer(study).data, 202)
 
     @extend_schema(parameters=[forms.OfRevision], responses=OpenApiTypes.OBJECT)
     @action(detail=True)
     def result(self, request: Request, pk: str) -> Response:
         """All that the result page shows."""
-        return Response(result_of(self._revision(validated(forms.OfRevision, request))))
+        return Response(
+            result_of(self._revision(validated(forms.OfRevision, request.query_params)))
+        )
 
     @extend_schema(parameters=[forms.ExportQuery], responses=FILE)
     @action(detail=True)
@@ -82,7 +84,7 @@ class Studies(ReadOnlyModelViewSet[Study]):
         """A rule list as a knowledge base in JSON, or a profile's subjects as a table."""
         from tewa.studies.tables import download, subjects
 
-        query = validated(forms.ExportQuery, request)
+        query = validated(forms.ExportQuery, request.query_params)
         revision = self._revision(query)
         study = revision.study
         if study.kind == Study.Kind.RULES:
@@ -97,7 +99,7 @@ class Studies(ReadOnlyModelViewSet[Study]):
     def predict(self, request: Request, pk: str) -> Response:
         """Scores a new table with the rule list."""
         user, study = user_of(request, Right.ANALYSE), self.get_object()
-        prediction = services.predict(user, study, **validated(forms.NewPrediction, request))
+        prediction = services.predict(user, study, **validated(forms.NewPrediction, request.data))
         return Response(forms.PredictionSerializer(prediction).data, 201)
 
     @extend_schema(request=forms.RuleProposal, responses={201: forms.ProposedDraft})
@@ -105,7 +107,7 @@ class Studies(ReadOnlyModelViewSet[Study]):
     def propose(self, request: Request, pk: str) -> Response:
         """Starts the draft of a new knowledge base from the rule list."""
         user, study = user_of(request, Right.DRAFT), self.get_object()
-        draft = services.propose(user, study, **validated(forms.RuleProposal, request))
+        draft = services.propose(user, study, **validated(forms.RuleProposal, request.data))
         return Response(forms.ProposedDraft(draft).data, 201)
 
     @extend_schema(
@@ -116,7 +118,7 @@ class Studies(ReadOnlyModelViewSet[Study]):
         """Each subject's posterior, with its interval."""
         from tewa.studies.tables import Rows, subjects
 
-        query = validated(forms.SubjectQuery, request)
+        query = validated(forms.SubjectQuery, request.query_params)
         rows = Rows(subjects(self._revision(query, Study.Kind.PROFILE), **query))
         return self.get_paginated_response(self.paginate_queryset(rows))
 
@@ -126,7 +128,7 @@ class Studies(ReadOnlyModelViewSet[Study]):
         """False matches and false non-matches at a threshold, overall and by category."""
         from tewa.studies.profiling import rates_at
 
-        query = validated(forms.RateQuery, request)
+        query = validated(forms.RateQuery, request.query_params)
         threshold, rates = rates_at(
             self._revision(query, Study.Kind.PROFILE), query.get("threshold")
         )
@@ -138,5 +140,5 @@ class Studies(ReadOnlyModelViewSet[Study]):
         """Profiles new pairs of scores, each from the last one's posterior. Nothing is stored."""
         from tewa.studies.profiling import assess
 
-        given = validated(forms.ScorePairs, request)
+        given = validated(forms.ScorePairs, request.data)
         return Response({"results": assess(self._revision(given, Study.Kind.PROFILE), **given)})

@@ -60,37 +60,39 @@ function describeInput(input, { inputs, rules }) {
   const clauses = () => rules.flatMap((rule) => rule.when).filter((clause) => clause.input === title);
   const rename = (_, typed) => clauses().forEach((clause) => (clause.input = typed));
   const renameTerm = (old, typed) => clauses().forEach((clause) => clause.term === old && (clause.term = typed));
-  const unit = input.value.feature && session.feature(input.value.feature).unit;
+  const { unit, size } = session.feature(input.value.feature);
   return [
     `Input: ${title}`,
     settings(
       session.editable && captioned("Name", name(input.at("name"), `Name of input ${input.key + 1}`, namesOf(inputs), rename)),
       captioned("Feature", feature(input.at("feature"), `Feature of ${title}`, { numeric: true, none: "none yet" })),
-      rangeField(input),
+      rangeField(input, size),
     ),
-    terms(input, unit ? `${title} (${unit})` : title, renameTerm),
+    terms(input, unit ? `${title} (${unit})` : title, renameTerm, size),
   ];
 }
 
-const rangeField = (variable) =>
-  captioned("Range", el("span", { class: "row" }, number(variable.at("range", 0), `Start of ${variable.value.name}`), "to", number(variable.at("range", 1), `End of ${variable.value.name}`)));
+const rangeField = (variable, size) =>
+  captioned("Range", el("span", { class: "row" }, number(variable.at("range", 0), `Start of ${variable.value.name}`, { size }), "to", number(variable.at("range", 1), `End of ${variable.value.name}`, { size })));
 
 const newTerm = (others, [start, end]) => ({ name: freeName("term", namesOf(others)), shape: "triangle", parameters: [start, (start + end) / 2 || "", end] });
 
-function terms(variable, axis, rename) {
+function terms(variable, axis, rename, size = 1) {
   const [list, title] = [variable.at("terms"), variable.value.name];
   const of = (term) => `${title} ${term.value.name}`;
   const parameters = (term) =>
     el("span", { class: "parameters" }, term.at("parameters").items.map((each) => {
       const what = PARAMETERS[term.value.shape][each.key];
-      return Object.assign(number(each, `${what} of ${of(term)}`), { title: what });
+      return Object.assign(number(each, `${what} of ${of(term)}`, { size }), { title: what });
     }));
   const columns = [
     { head: "Term", cell: (term) => name(term.at("name"), `Name of term ${term.key + 1} of ${title}`, namesOf(list.value), rename) },
     { head: "Shape", cell: (term) => choice(term.at("shape"), `Shape of ${of(term)}`, Object.keys(PARAMETERS), (shape) => reshape(term.value, shape)) },
     { head: list.value.some((term) => term.shape === "gaussian") ? "Corners, or centre and deviation" : "Corners, from left to right", cell: parameters },
   ];
-  const lines = () => list.value.filter((term) => [...term.parameters, ...variable.value.range].every(isNumber)).map((term) => outline(term, variable.value.range));
+  const shown = (values) => values.map((value) => value / size);
+  const drawable = (term) => [...term.parameters, ...variable.value.range].every(isNumber);
+  const lines = () => list.value.filter(drawable).map((term) => outline({ ...term, parameters: shown(term.parameters) }, shown(variable.value.range)));
   return beside(
     ruleTable(list, `Terms of ${title}`, columns, { noun: "term", blank: () => newTerm(list.value, variable.value.range) }),
     plot(variable.session, `Membership curves of ${title}`, axis, lines, { mode: "lines" }),

@@ -42,7 +42,7 @@ const support = ({ n, positives }) => (n ? `${positives} of ${n}` : "no rows");
 function condition(ref, rule) {
   const { session } = ref;
   const which = `${rule}, condition ${ref.key + 1}`;
-  const { kind, levels } = session.feature(ref.value.feature);
+  const { kind, levels, size } = session.feature(ref.value.feature);
   const { test } = ref.value;
   const tests = kind === "any" ? [...NUMBER_TESTS, ...WORD_TESTS] : isNumeric(test) ? NUMBER_TESTS : WORD_TESTS;
   const retest = (chosen) => Object.assign(ref.value, { test: chosen }, isNumeric(chosen) !== isNumeric(test) && { value: "" });
@@ -55,6 +55,6 @@ function condition(ref, rule) {
     el("span", { class: "joint" }, ref.key ? "and" : "if"),
     feature(ref.at("feature"), `Feature of ${which}`, { choose }),
     choice(ref.at("test"), `Test of ${which}`, tests, retest),
-    isNumeric(test) ? number(value, label) : levels.length ? choice(value, label, levels) : text(value, label),
+    isNumeric(test) ? number(value, label, { size }) : levels.length ? choice(value, label, levels) : text(value, label),
   ];
 }

@@ -2,6 +2,7 @@
 import { el, fill } from "../../lib/dom.js";
 import { levelBadge } from "../../lib/levels.js";
 import { at, card, several, text } from "../parts/fields.js";
+import { showNumber } from "../parts/numbers.js";
 import { ruleTable } from "../parts/rules.js";
 
 export const LEVELS = ["low", "medium", "high", "none"];
@@ -10,8 +11,8 @@ export function checks(root, tryCase) {
   const { session } = root;
   const list = root.at("checks");
   const inWords = ([name, value]) => {
-    const { label, unit } = session.feature(name);
-    return `${label} ${typeof value === "boolean" ? (value ? "yes" : "no") : value}${unit && ` ${unit}`}`;
+    const { label, unit, size } = session.feature(name);
+    return `${label} ${typeof value === "boolean" ? (value ? "yes" : "no") : showNumber(value, size)}${unit && ` ${unit}`}`;
   };
   const describe = (check) => [
     text(check.at("name"), `Name of check ${check.key + 1}`),

@@ -1,8 +1,9 @@
 // Scores one case with the document as it stands, and says why.
 import { el, fill, toast } from "../../lib/dom.js";
 import { LEVEL_LABELS, levelBadge } from "../../lib/levels.js";
+import { onPreferences } from "../../lib/preferences.js";
 import { featureLabel } from "../parts/fields.js";
-import { isNumber, parseNumber, round } from "../parts/numbers.js";
+import { isNumber, parseNumber, round, showNumber, toSi } from "../parts/numbers.js";
 import { LEVELS } from "./checks.js";
 
 const SOFT = "uncertain…";
@@ -20,6 +21,7 @@ export class TryPanel {
     const head = el("div", { class: "card-head" }, element.querySelector("h2"), clear);
     const detail = el("details", {}, el("summary", {}, "How the method got there"), this.#detail);
     fill(element, head, this.#result, this.#fields, detail, session.editable && this.#keeper());
+    onPreferences(() => this.#drawFields());
   }
 
   set(inputs) {
@@ -53,7 +55,7 @@ export class TryPanel {
     }));
   }
 
-  #control({ name, kind, levels }, id) {
+  #control({ name, kind, levels, size }, id) {
     const { tried } = this.session.view;
     const set = (value) => {
       if (value === "") delete tried[name];
@@ -61,13 +63,13 @@ export class TryPanel {
       this.onChange();
     };
     const given = tried[name] ?? "";
-    const value = kind === "flag" && given !== "" && typeof given !== "string" ? levels[Number(Boolean(given))] : given;
+    const value = kind === "flag" && given !== "" && typeof given !== "string" ? levels[Number(Boolean(given))] : showNumber(given, size);
     const typed = (start) => el("input", {
       id,
       value: start,
       placeholder: "unknown",
       autocomplete: "off",
-      oninput: ({ target }) => set(levels.length ? target.value.trim() : parseNumber(target.value.trim().replace(/^(never|∞)$/i, "inf"))),
+      oninput: ({ target }) => set(levels.length ? target.value.trim() : toSi(parseNumber(target.value.trim().replace(/^(never|∞)$/i, "inf")), size)),
     });
     if (!levels.length || (value && !levels.includes(value))) return typed(value);
     const onchange = ({ target }) => {

@@ -37,12 +37,12 @@ function setNumeric({ binding, states }, on) {
   else Object.assign(binding, { boundaries: null, overlaps: null });
 }
 
-function boundaryColumns(binding, { unit }) {
+function boundaryColumns(binding, { unit, size }) {
   const inUnit = (head) => (unit ? `${head} (${unit})` : head);
   const column = (head, field, first) => ({
     head: inUnit(head),
     kind: "num",
-    cell: (state) => (state.key ? number(binding.at(field, state.key - 1), `${head}, ${state.value}`) : first),
+    cell: (state) => (state.key ? number(binding.at(field, state.key - 1), `${head}, ${state.value}`, { size }) : first),
   });
   return [column("From", "boundaries", "any"), binding.value.overlaps && column("Overlap", "overlaps", "")].filter(Boolean);
 }

@@ -28,17 +28,17 @@ export function plot(session, label, axis, lines, style) {
   return chart;
 }
 
-// A list of [x, y] points, as a table beside its plot.
-export function curve(ref, label, across, up) {
+// A list of [x, y] points, as a table beside its plot. `size` is that of x's unit.
+export function curve(ref, label, across, up, size = 1) {
   const point = (item) => `${label}, point ${item.key + 1}`;
-  const columns = [numberColumn(across, 0, point), numberColumn(up, 1, point, { share: true })];
+  const columns = [numberColumn(across, 0, point, { size }), numberColumn(up, 1, point, { share: true })];
   const blank = () => {
     const [[before], [x, y]] = [ref.value.at(-2), ref.value.at(-1)];
     return [isNumber(x) && isNumber(before) ? round(2 * x - before) : "", y];
   };
   const typed = () => ref.value.filter((each) => each.every(isNumber));
   const sort = () => ref.session.edit(() => ref.value.sort(([a], [b]) => a - b));
-  const line = () => [{ name: up, x: typed().map(([x]) => x), y: typed().map(([, y]) => y) }];
+  const line = () => [{ name: up, x: typed().map(([x]) => x / size), y: typed().map(([, y]) => y) }];
   const sorter = el("button", { type: "button", class: "small", onclick: sort }, "Sort");
   return beside(ruleTable(ref, label, columns, { noun: "point", least: 2, blank }, sorter), plot(ref.session, label, across, line, { mode: "lines+markers" }));
 }

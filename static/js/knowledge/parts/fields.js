@@ -1,7 +1,7 @@
 // Controls that edit one value each. Where the document is read-only they are plain text.
 import { el, toast } from "../../lib/dom.js";
 import { keyOf } from "../session.js";
-import { isNumber, parseNumber, showNumber } from "./numbers.js";
+import { isNumber, parseNumber, showNumber, toSi } from "./numbers.js";
 
 const COLUMN = "column:";
 const GROUPS = { geometry: "Geometry", motion: "Motion", cue: "Cues", context: "Context" };
@@ -12,18 +12,20 @@ const named = (ref, label) => ({ ...at(ref), "aria-label": label });
 const fixed = (ref, text, kind = "") => el("span", { class: `value ${kind}`, ...at(ref) }, String(text));
 
 // `blank` is what an empty cell means, where it may be empty. `share` draws a probability's bar.
-export function number(ref, label, { blank, share = false } = {}) {
+// `size` is that of the unit that it is shown and typed in.
+export function number(ref, label, { blank, share = false, size = 1 } = {}) {
   const kind = share ? "number share" : "number";
   const cell = ref.session.editable
     ? el("input", { class: kind, inputmode: "decimal", autocomplete: "off", placeholder: blank, ...named(ref, label) })
-    : fixed(ref, showNumber(ref.value) || (blank ?? ""), ref.value == null ? `${kind} muted` : kind);
+    : fixed(ref, showNumber(ref.value, size) || (blank ?? ""), ref.value == null ? `${kind} muted` : kind);
+  cell.dataset.size = size;
   let shown = Symbol("nothing yet");
   cell.addEventListener("input", () => {
-    shown = blank && !cell.value.trim() ? null : parseNumber(cell.value);
+    shown = blank && !cell.value.trim() ? null : toSi(parseNumber(cell.value), size);
     ref.type(shown);
   });
   ref.session.watch(() => {
-    if (ref.value !== shown) cell.value = showNumber((shown = ref.value));
+    if (ref.value !== shown) cell.value = showNumber((shown = ref.value), size);
     if (share) cell.style.setProperty("--share", isNumber(shown) ? Math.min(Math.max(shown, 0), 1) : 0);
   });
   return cell;
@@ -109,7 +111,7 @@ export function feature(ref, label, { numeric = false, none, choose = (value) =>
   const offered = session.features.filter((each) => !numeric || each.kind !== "category");
   const isListed = !current || isColumn || offered.some((each) => each.name === current);
   const groups = Object.entries(GROUPS).map(([group, title]) =>
-    el("optgroup", { label: title }, offered.filter((each) => each.group === group).map((each) => option(each.name, featureLabel(each)))),
+    el("optgroup", { label: title }, offered.filter((each) => each.group === group).map((each) => option(each.name, featureLabel(session.feature(each.name))))),
   );
   const onchange = ({ target }) => session.restructure(() => choose(target.value || null));
   const list = el("select", { onchange, ...named(ref, label) }, none && option("", none), !isListed && option(current, current), groups, option(COLUMN, "column…"));

@@ -2,7 +2,7 @@
 import { el, toast } from "../../lib/dom.js";
 import { keyOf } from "../session.js";
 import { at } from "./fields.js";
-import { isNumber, normalised, parseBlock, round, total } from "./numbers.js";
+import { isNumber, normalised, parseBlock, round, toSi, total } from "./numbers.js";
 
 const ROWS_A_PAGE = 400;
 // As in tewa/core/engines/document.py: a sum this close to 1 was rounded.
@@ -83,7 +83,7 @@ function paste(session, event) {
     const size = (rows) => `${rows.length} × ${Math.max(...rows.map((each) => each.length))}`;
     return toast(`Nothing was pasted: the block has ${size(block)} cells, and from this cell there is room for ${size(room)}.`, "error");
   }
-  const put = (cell, value) => session.root.at(...JSON.parse(cell.dataset.path)).put(value === "" && cell.placeholder ? null : value);
+  const put = (cell, value) => session.root.at(...JSON.parse(cell.dataset.path)).put(value === "" && cell.placeholder ? null : toSi(value, Number(cell.dataset.size)));
   session.edit(() => block.forEach((values, index) => values.forEach((value, place) => put(room[index][place], value))));
 }
 

@@ -17,8 +17,12 @@ export function parseNumber(text) {
 export const isNumber = (value) => typeof value === "number";
 export const round = (value, digits = 12) => Number(value.toPrecision(digits));
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);
-export const showNumber = (value) => (isNumber(value) ? String(round(value, Math.abs(value) < 1 ? 7 : 12)) : (value ?? ""));
 export const uniform = (count) => Array(count).fill(round(1 / count));
+
+// To and from a unit of that size in SI. Text, such as a typing error, stays as it is.
+export const toSi = (value, size = 1) => (isNumber(value) ? value * size : value);
+export const showNumber = (value, size = 1) =>
+  isNumber(value) ? String(round(value / size, size !== 1 ? 5 : Math.abs(value) < 1 ? 7 : 12)) : (value ?? "");
 
 // Scaled to sum to 1. A row with a typing error is left as it is, and one of zeros is spread evenly.
 export function normalised(values) {

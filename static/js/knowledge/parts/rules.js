@@ -57,9 +57,9 @@ export const FIRST_ROW = "The first row that holds applies.";
 
 // The columns that test the feature `of`: bounds for a number, and levels for a category.
 export function conditionColumns(of, title) {
-  const { kind, levels, unit } = of.session.feature(of.value);
+  const { kind, levels, unit, size } = of.session.feature(of.value);
   const row = (item) => `${title}, row ${item.key + 1}`;
-  const bound = (head, field) => numberColumn(unit ? `${head} (${unit})` : head, field, row, { blank: "any" });
+  const bound = (head, field) => numberColumn(unit ? `${head} (${unit})` : head, field, row, { blank: "any", size });
   const bounds = [bound("At least", "at_least"), bound("Below", "below")];
   if (kind === "number") return bounds;
   if (kind === "any") return [...bounds, { head: "Or one of", cell: (item) => words(item.at("levels"), `Words of ${row(item)}`) }];
