@@ -33,7 +33,8 @@ class Job:
     features: bool
 
     def run(self, finish: Callable[[Scored], T]) -> Iterator[T]:
-        limits.check("scores", self.tracks.reports.height * len(self.assets) * len(self.engines))
+        lengths = np.diff(self.tracks.track_bounds())
+        limits.check_scores(lengths.sum(), lengths.max(), len(self.assets) * len(self.engines))
         kept = COMPUTED if self.features else ()
         return score_then(
             finish, self.tracks, self.assets, self.engines, climate=self.climate, features=kept

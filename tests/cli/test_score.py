@@ -109,6 +109,13 @@ def test_bad_input_is_one_message_and_leaves_no_file(files, tmp_path):
     assert sorted(tmp_path.iterdir()) == [assets, tracks]
 
 
+def test_the_longest_track_has_a_limit_of_its_own(files, monkeypatch):
+    monkeypatch.setenv("TEWA_MAX_TRACK_SCORES", "4")
+    assert library.score(*files).height == 6
+    with pytest.raises(library.InputError, match="4 scores for one track"):
+        library.score(*files, ["standard", "liang"])
+
+
 def test_scoring_starts_none_of_the_heavy_libraries(files):
     heavy = "{'django', 'pgmpy', 'pandas', 'scipy', 'sklearn'}"
     program = f"import sys, tewa; tewa.score(*sys.argv[1:]); print({heavy} & set(sys.modules))"

@@ -65,6 +65,8 @@ def test_what_cannot_be_scored_is_refused_before_any_work(api, cast, scenario, m
     assert "no defended asset" in start(api, scenario=bare.pk).json()["detail"]
     unread = uploaded(cast.analyst, tracks="no,track,here\n1,2,3\n")
     assert start(api, scenario=unread.pk).status_code == 409
+    monkeypatch.setenv("TEWA_MAX_TRACK_SCORES", "10")
+    assert "for one track" in start(api, scenario=scenario.pk).json()["detail"]
     monkeypatch.setenv("TEWA_MAX_SCORES", "100")
     assert "TEWA_MAX_SCORES" in start(api, scenario=scenario.pk).json()["detail"]
 

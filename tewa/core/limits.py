@@ -11,6 +11,8 @@ LIMITS = {
     "reports": (20_000_000, "rows"),
     "assets": (1_000, "assets"),
     "scores": (2_000_000_000, "scores (reports × assets × knowledge bases)"),
+    # A track is scored whole, at up to 25 bytes a score.
+    "track_scores": (100_000_000, "scores for one track (its reports × assets × knowledge bases)"),
     "columns": (20_000, "columns"),
     "cells": (400_000_000, "cells"),
     "files": (2_000, "files"),
@@ -40,6 +42,11 @@ def check(name: str, amount: float, *, source: str | None = None) -> None:
             f"use less at a time, or raise TEWA_MAX_{name.upper()}",
             source=source,
         )
+
+
+def check_scores(reports: int, longest_track: int, for_each_report: int) -> None:
+    check("scores", reports * for_each_report)
+    check("track_scores", longest_track * for_each_report)
 
 
 def check_table(rows: int, columns: int) -> None:

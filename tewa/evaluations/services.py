@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from tewa import __version__
@@ -177,7 +178,8 @@ def _still_there(evaluation: Evaluation) -> None:
 def _check(data: TrackData, assets: Sequence[Asset], versions: int, climate: str) -> None:
     check_choices([asset.as_core() for asset in assets], climate, geographic=data.geographic)
     limits.check("assets", len(assets))
-    limits.check("scores", data.report_count * len(assets) * versions)
+    longest = data.targets.aggregate(most=Max("report_count"))["most"]
+    limits.check_scores(data.report_count, longest, len(assets) * versions)
 
 
 def _copies(assets: Sequence[Asset]) -> list[dict[str, Any]]:
