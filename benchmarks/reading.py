@@ -24,6 +24,10 @@ def run() -> Iterable[Ratio]:
     yield from _acmi(kept("sortie.acmi", lambda path: _write_acmi(table, path)))
     sbs = kept("exercise.sbs", lambda path: _write_sbs(table, path))
     yield _ratio("1,000,000 lines, SBS", sbs, 1_000_000, has_header=False, infer_schema=False)
+    records = kept("exercise.jsonl", lambda path: pl.read_csv(table)[:200_000].write_ndjson(path))
+    assert read_tracks(records).files[0].reports > 198_000
+    ours, peer = medians(lambda: read_tracks(records), lambda: pl.read_ndjson(records), repeats=3)
+    yield Ratio("Read and clean 200,000 reports, JSON Lines", "polars.read_ndjson", ours, peer)
     bare = [sys.executable, "-c", "import sys, polars; polars.read_csv(sys.argv[1])", table]
     ours = peak_megabytes([sys.executable, "-m", "tewa", "inspect", table])
     yield Ratio("Memory of tewa inspect", "the bare read", ours, peak_megabytes(bare), unit="MB")

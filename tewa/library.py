@@ -16,6 +16,7 @@ from tewa.core.errors import InputError
 from tewa.core.features.catalogue import COLUMN_PREFIX, DEFAULT_CLIMATE
 from tewa.core.score_table import COMPUTED, score_table, with_given_features
 from tewa.core.scoring import Scored, score_then
+from tewa.core.tables.header import distinct_names
 from tewa.core.tracks.assets import assets_from_frame, read_assets
 from tewa.core.tracks.base import Asset, Tracks
 from tewa.core.tracks.read import Imported, ReadOptions, read_tracks, tracks_from_frame
@@ -124,18 +125,19 @@ def _as_polars(frame: Any) -> pl.DataFrame:
         return frame.lazy().collect()
     if not hasattr(frame, "reset_index"):
         raise TypeError(f"expected a path, or a pandas or polars frame, not {type(frame).__name__}")
+    if frame.index.dtype.kind in "Mm" and not frame.index.name and "time" not in frame.columns:
+        frame = frame.rename_axis("time")
     frame = frame.reset_index(drop=not set(frame.index.names) - {None, *frame.columns})
-    # Column by column, because `polars.from_pandas` would need pyarrow for text.
-    return pl.DataFrame(_from_pandas(column).alias(str(name)) for name, column in frame.items())
+    names = distinct_names(list(map(str, frame.columns)))
+    columns = (_as_series(column) for _, column in frame.items())
+    return pl.DataFrame(dict(zip(names, columns, strict=True)))
 
 
-def _from_pandas(column: Any) -> pl.Series:
-    if getattr(column.dtype, "tz", None):
-        return _from_pandas(column.dt.tz_convert(None)).dt.replace_time_zone("UTC")
-    if not isinstance(column.dtype, np.dtype):
-        # Text, categories and numbers with blanks: only the distinct values become objects.
-        codes, distinct = column.factorize()
-        return pl.Series([*distinct.tolist(), None], strict=False).gather(codes)
-    if column.dtype.kind in "biufM":
-        return pl.Series(column.to_numpy(), nan_to_null=True)
+def _as_series(column: Any) -> pl.Series:
+    """`polars.from_pandas` would need pyarrow for text."""
+    values = column.to_numpy()
+    if values.dtype.kind == "M":
+        return pl.Series(values.astype("datetime64[us]"))
+    if values.dtype.kind in "biuf":
+        return pl.Series(values, nan_to_null=True)
     return pl.Series(column.astype(object).where(column.notna(), None).tolist(), strict=False)

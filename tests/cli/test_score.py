@@ -76,6 +76,8 @@ def test_frames_give_what_files_give(files):
     expected = library.score(*files)
     by_pandas = pd.read_csv(files[0], dtype={"track": str}, parse_dates=["time"]).set_index("time")
     assert_frame_equal(library.score(by_pandas, pd.read_csv(files[1])), expected)
+    by_pandas.index = by_pandas.index.tz_localize(None).as_unit("s").rename(None)
+    assert_frame_equal(library.score(by_pandas, files[1]), expected)
     assert_frame_equal(library.score(pl.read_csv(files[0]), pl.scan_csv(files[1])), expected)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from pydantic_core import from_json
 
 from tewa.core import limits
 from tewa.core.errors import InputError
@@ -38,34 +39,35 @@ def load_document(file: File) -> Any:
 
 
 def read_json_lines(file: File) -> Iterator[Rows]:
-    number = 0
+    done = 0
     for block in file.blocks():
-        records, lines, broken = [], [], []
-        for line in block.decode().removesuffix("\n").split("\n"):
-            number += 1
-            if text := line.strip().removesuffix(","):
-                try:
-                    record = json.loads(text)
-                except (ValueError, RecursionError):
-                    record = None
-                if isinstance(record, dict):
-                    records.append(record)
-                    lines.append(number)
-                else:
-                    broken.append((number, "not a JSON object"))
-        yield Rows(frame_of(records), np.array(lines, np.intp), broken)
+        lines = [line.strip().removesuffix(b",") for line in block.removesuffix(b"\n").split(b"\n")]
+        yield _rows({n: _parsed(line) for n, line in enumerate(lines, done + 1) if line})
+        done += len(lines)
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        # Three times as quick as `json`, which alone can read an array piece by piece.
+        return from_json(line, cache_strings="keys")
+    except ValueError:
+        return None
 
 
 def read_json(file: File) -> Iterator[Rows]:
     is_array = file.head().lstrip().startswith("[")
     done = 0
     for batch in _array_items(file) if is_array else [_records_in(load_document(file))]:
-        numbered = list(enumerate(batch, done + 1))
-        lines = [number for number, item in numbered if isinstance(item, dict)]
-        broken = [(n, "not a JSON object") for n, item in numbered if not isinstance(item, dict)]
+        yield _rows(dict(enumerate(batch, done + 1)))
         done += len(batch)
-        frame = frame_of([item for item in batch if isinstance(item, dict)])
-        yield Rows(frame, np.array(lines, np.intp), broken)
+
+
+def _rows(items: dict[int, Any]) -> Rows:
+    """`items` are by their number in the file."""
+    broken = [(n, "not a JSON object") for n, item in items.items() if not isinstance(item, dict)]
+    for number, _ in broken:
+        del items[number]
+    return Rows(frame_of(list(items.values())), np.array(list(items), np.intp), broken)
 
 
 def _array_items(file: File) -> Iterator[list[Any]]:
@@ -123,8 +125,10 @@ def frame_of(records: list[dict[str, Any]]) -> pl.DataFrame:
 def _columns(records: list[dict[str, Any]], prefix: str) -> Iterator[tuple[str, pl.Series]]:
     names = dict.fromkeys(chain.from_iterable(records))
     limits.check_table(len(records), len(names))
-    for name in names:
-        values = [record.get(name) for record in records]
+    # Row by row, since going through all records for each name would miss the processor's cache.
+    cells = list(chain.from_iterable(map(record.get, names) for record in records))
+    for at, name in enumerate(names):
+        values = cells[at :: len(names)]
         if prefix.count(".") < 3 and set(map(type, values)) - {type(None)} == {dict}:
             yield from _columns([value or {} for value in values], f"{prefix}{_valid(name)}.")
         else:
