@@ -125,6 +125,7 @@ def test_a_bad_cell_is_named_by_file_line_and_column(table):
         ("a,b\n1,2\n1,2\n3,4,5\n", "line 4: 3 cells, where the table has 2"),
         ('a,b\n1,2\n"3,4\n5,6\n', "line 3: a quotation mark"),
         ("a,b,c\n1,2,3\n4,5", "line 3: the last line is incomplete"),
+        ('{"a": 1}\n{"a": 2}\n\n{"a": \n', "line 4: not a JSON object"),
         ('[{"a": 1}, {"a": ', "record 2: not valid JSON"),
         (b"\x80\x04\x95pickled", "pickle"),
         (b"\xd0\xcf\x11\xe0....", "Office"),
@@ -134,7 +135,7 @@ def test_a_bad_cell_is_named_by_file_line_and_column(table):
         (SAVED["xlsx"][:-200], "damaged or cut short"),
         (zipped(a=CLEAN, b=CLEAN), "holds 2 files"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_bad_file_is_refused_with_its_cause(table, content, message):
     with pytest.raises(InputError, match=rf"table\.dat.*{message}"):
@@ -157,16 +158,12 @@ def test_an_unclear_mark_is_asked_about(table):
 
 def test_a_table_without_a_header_keeps_its_first_row(table):
     read = table("s1 s1 x 0.5\ns1 s2 y -1\n", header=None)
-    assert read.typed().rows() == [("s1", "s1", "x", 0.5), ("s1", "s2", "y", -1)]
+    assert read.frame.rows() == [("s1", "s1", "x", "0.5"), ("s1", "s2", "y", "-1")]
 
 
 def test_a_matrix_with_numbered_columns_keeps_its_header(table):
     read = table(",1,2\n1,0.9,0.1\n2,0.2,0.8\n", header=None)
     assert read.frame.columns == ["column_1", "1", "2"]
-
-
-def test_typed_columns_have_nulls_for_missing_cells(table):
-    assert table("a,b\n1,none\n?,NA\n").typed().rows() == [(1, "none"), (None, None)]
 
 
 def test_a_row_of_units_joins_the_header(table):
@@ -191,9 +188,9 @@ def test_a_workbook_with_two_tables_asks_which(table):
 
 def test_json_keys_come_and_go_and_nest(table):
     read = table('[{"a": 1, "at": {"x": 2}}, {"b": "ground", "a": "n/a"}]')
-    assert read.typed().to_dicts() == [
-        {"a": 1, "at.x": 2, "b": None},
-        {"a": None, "at.x": None, "b": "ground"},
+    assert read.frame.to_dicts() == [
+        {"a": "1", "at.x": 2, "b": None},
+        {"a": "n/a", "at.x": None, "b": "ground"},
     ]
 
 
@@ -212,4 +209,5 @@ def test_blocks_and_parts_change_nothing(table, monkeypatch, block_bytes):
 
 
 def test_parts_are_condensed_as_they_are_read(table):
-    assert table(CLEAN, condense=lambda part: part.typed()).frame["size"].dtype == pl.Float64
+    read = table(CLEAN, condense=lambda part: part.numbers("size").to_frame())
+    assert read.frame.rows() == [(1234.5,), (-0.25,)]

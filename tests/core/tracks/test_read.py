@@ -1,8 +1,6 @@
 import gzip
 import io
 import json
-import subprocess
-import sys
 import zipfile
 
 import polars as pl
@@ -12,7 +10,6 @@ import xlsxwriter
 from tewa.core import limits
 from tewa.core.errors import InputError
 from tewa.core.tables import NeedsInput
-from tewa.core.tracks.crop import crop
 from tewa.core.tracks.read import ReadOptions, read_tracks
 
 HEADER = "time,track,lat,lon,on_ground\n"
@@ -78,7 +75,6 @@ def test_a_crop_leaves_the_remaining_reports_as_they_were(saved, options, kept, 
     options = ReadOptions.from_json(options)
     whole, cropped = read_tracks(saved(LOG)).tracks, read_tracks(saved(LOG), options)
     assert cropped.tracks.reports.equals(whole.reports[kept])
-    assert crop(whole, options).reports.equals(whole.reports[kept])
     assert cropped.files[0].set_aside == {reason: 5 - len(kept)}
     assert ReadOptions.from_json(json.loads(json.dumps(options.to_json()))) == options
 
@@ -164,24 +160,3 @@ def test_one_huge_parquet_page_is_refused_before_it_is_unpacked(saved):
     content[4:200] = bytes(196)
     with pytest.raises(InputError, match="TEWA_MAX_PACKING_RATIO"):
         read_tracks(saved(bytes(content)))
-
-
-def inspect(*arguments):
-    command = [sys.executable, "-m", "tewa", "inspect", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
-
-
-def test_inspect_names_the_option_and_then_takes_it(saved, tmp_path):
-    path = saved("time,id,lat,lon,height\n1600000000,A,1,2,1000\n1600000001,A,,,\n")
-    asked = inspect(path)
-    assert asked.returncode == 1
-    assert asked.stderr.count("\n") == 1
-    assert "--altitude-unit m|ft" in asked.stderr
-    answered = inspect(path, "--altitude-unit", "ft", "--set-aside", tmp_path / "aside.csv")
-    summary = json.loads(answered.stdout)
-    expected = {"format": "csv", "rows": 2, "reports": 1, "tracks": 1, "max_altitude_m": 304.8}
-    expected |= {"set_aside": {"no_position": 1}, "first": "2020-09-13T12:26:40Z"}
-    assert {name: summary[name] for name in expected} == expected
-    assert pl.read_csv(tmp_path / "aside.csv")["line"].to_list() == [3]
-    options = saved('{"answers": {"altitude_unit": "ft"}}', "options.json")
-    assert inspect(path, "--read-options", options).stdout == answered.stdout

@@ -23,6 +23,11 @@ TABLE_OPTIONS = {
 }
 
 
+def about_tables(answers: Answers | None) -> Answers:
+    """Those that hold for any table, and not only for tracks."""
+    return {name: text for name, text in (answers or {}).items() if name in TABLE_OPTIONS}
+
+
 def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
 

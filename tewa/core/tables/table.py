@@ -101,18 +101,6 @@ class Table:
         values, bad = self.parse_numbers(column)
         return values if bad is None and values.null_count() < len(values) else None
 
-    def typed(self) -> pl.DataFrame:
-        """Numeric columns as Float64, and the others as text. NA, ? and the like are null."""
-        blanks = [blank for blank in cells.BLANKS if blank not in ("none", "unknown", "nil", "-")]
-
-        def convert(column: str) -> pl.Series:
-            if (numbers := self.all_numbers(column)) is not None:
-                return numbers
-            text = self.text(column)
-            return text.set(text.str.to_lowercase().is_in(blanks), None)
-
-        return pl.DataFrame([convert(column) for column in self.frame.columns])
-
     def strict(self, column: str, parsed: Parsed, wanted: str) -> pl.Series:
         if parsed.bad is not None:
             row = parsed.bad.arg_true()[0]

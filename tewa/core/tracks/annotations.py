@@ -12,7 +12,7 @@ from tewa.core.errors import InputError
 from tewa.core.features.columns import Value
 from tewa.core.tables import NeedsInput, Table, read_table
 from tewa.core.tables.header import key
-from tewa.core.tables.questions import TABLE_OPTIONS, Answers
+from tewa.core.tables.questions import Answers, about_tables
 from tewa.core.tracks import timing
 from tewa.core.tracks.base import Tracks
 from tewa.core.tracks.crop import on_clock
@@ -115,7 +115,7 @@ def read_annotations(
     path: str | Path, tracks: Tracks, *, source: str | None = None, answers: Answers | None = None
 ) -> list[Annotation]:
     """A row per target and start, with a column per field. An empty cell changes nothing."""
-    general = {name: text for name, text in (answers or {}).items() if name in TABLE_OPTIONS}
+    general = about_tables(answers)
     table = read_table(path, source=source, expects=ANNOTATION_WORDS.expects, answers=general)
     mapping = ColumnMapping(table, ANNOTATION_WORDS)
     for name in list(mapping.open):

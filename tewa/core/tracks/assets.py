@@ -11,7 +11,7 @@ from tewa.core import limits
 from tewa.core.tables import Table, read_table
 from tewa.core.tables.cells import Parsed
 from tewa.core.tables.header import key
-from tewa.core.tables.questions import TABLE_OPTIONS, Answers
+from tewa.core.tables.questions import Answers, about_tables
 from tewa.core.tracks import values
 from tewa.core.tracks.base import Asset
 from tewa.core.tracks.mapping import Mapping
@@ -47,13 +47,12 @@ def read_assets(
     path: str | Path, *, source: str | None = None, answers: Answers | None = None
 ) -> list[Asset]:
     """Of `answers`, only those about tables in general apply: headers give lengths their units."""
-    general = {name: text for name, text in (answers or {}).items() if name in TABLE_OPTIONS}
     table = read_table(
         path,
         source=source,
         expects=ASSET_WORDS.expects,
         suits=lambda header: not has_time(header),
-        answers=general,
+        answers=about_tables(answers),
     )
     return _assets(table)
 

@@ -1,7 +1,6 @@
 """Cut tracks by time and area, and leave out traffic on the ground."""
 
 import re
-from dataclasses import replace
 
 import polars as pl
 
@@ -65,13 +64,3 @@ def outside(tracks: Tracks, options: ReadOptions) -> dict[str, pl.Expr]:
     if options.skip_ground and "on_ground" in tracks.reports.columns:
         found["on_ground"] = pl.col("on_ground").fill_null(False)
     return found
-
-
-def crop(tracks: Tracks, options: ReadOptions) -> Tracks:
-    cuts = outside(tracks, options)
-    if not cuts:
-        return tracks
-    reports = tracks.reports.filter(~pl.any_horizontal(cuts.values()))
-    if reports.is_empty():
-        raise InputError("no report is left in the chosen time and area")
-    return replace(tracks, reports=reports)

@@ -8,6 +8,7 @@ from typing import Any
 from tewa.core.errors import InputError
 from tewa.core.tables.questions import TABLE_OPTIONS, Answers, Option, check_answers
 from tewa.core.tracks.base import DEFAULT_GAP_S
+from tewa.core.tracks.layouts import LAYOUTS, PLAIN
 from tewa.core.tracks.names import TRACK_FIELDS
 from tewa.core.tracks.units import UNITS
 
@@ -22,7 +23,7 @@ ANSWERS = {
     **TABLE_OPTIONS,
     "layout": Option(
         "whose columns and units a table has; plain assumes no units",
-        ("plain", "opensky", "traffic", "flightradar24", "readsb"),
+        tuple(layout.name for layout in (PLAIN, *LAYOUTS)),
     ),
     **{
         f"{name}_column": Option(f"the column of {name.replace('_', ' ')}, or {NO_COLUMN}")
