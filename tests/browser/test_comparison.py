@@ -33,9 +33,11 @@ def looks_right(page, picture):
 
 def test_all_ten_methods_are_compared(page, sign_in, exercised, tmp_path):
     sign_in("viewer")
-    page.goto(exercised)
+    page.goto(f"{exercised}?track=T007")
+    expect(page.locator("#selected")).to_contain_text("T007")
     page.get_by_role("link", name="Compare").click()
     expect(page.locator("#overlay .scatterlayer .trace")).to_have_count(10)
+    expect(page.locator("#shown-track")).to_have_text("T007")
     looks_right(page, tmp_path / "compare.png")
 
     third = page.locator("#ranks button").nth(2)

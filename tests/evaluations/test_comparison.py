@@ -3,7 +3,7 @@ import pytest
 from tests.evaluations.support import ODD, START, evaluated, raid, uploaded
 from tewa.audit.models import Event
 from tewa.evaluations import services
-from tewa.evaluations.comparison.models import AnalystRanking
+from tewa.evaluations.models import AnalystRanking
 
 
 @pytest.fixture
@@ -70,6 +70,12 @@ def test_names_stay_text_and_a_time_may_have_no_targets(pages, evaluation, page,
     response = pages("analyst").get(f"/evaluations/{evaluation.pk}/{page}/", {"at": at})
     assert response.status_code == 200 and ODD not in response.text
     assert ("No target at that time" in response.text) == (at == "99999")
+
+
+@pytest.mark.parametrize("page", ["compare", "analysts"])
+def test_a_mistyped_time_is_explained_at_its_field(pages, evaluation, page):
+    text = pages("analyst").get(f"/evaluations/{evaluation.pk}/{page}/", {"at": "noon"}).text
+    assert 'value="noon"' in text and "is not a time" in text and "18:00:00 to 18:05:00" in text
 
 
 def test_an_analysts_ranking_is_recorded_audited_and_shared(cast, api, evaluation):

@@ -45,6 +45,12 @@ def test_a_choice_takes_any_letter_case_and_its_refusal_names_the_others(ask):
     assert "rank, -rank, track" in ask("ranking", 400, sort="threat")["sort"][0]
 
 
+def test_a_time_may_be_typed_as_the_clock_of_undated_tracks_shows_it(api, cast):
+    tracks = "time,lat,lon\n0,50.1,1\n100,50.05,1\n130,50.03,1\n"
+    path = evaluated(cast.analyst, uploaded(cast.analyst, tracks)).get_absolute_url()
+    assert api("viewer").get(f"/api{path}ranking/?at=1:40").json()["results"][0]["time"] == 100
+
+
 def test_a_label_leads_to_its_target_and_names_it_on_every_page(api, pages, cast):
     tracks = "time,track,lat,lon,label\n0,4ca947,50.1,1,EIN935\n9,4ca947,50.09,1,EIN935\n"
     path = evaluated(cast.analyst, uploaded(cast.analyst, tracks)).get_absolute_url()

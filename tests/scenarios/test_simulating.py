@@ -77,6 +77,11 @@ def far_flight(*places):
             },
             "more than 2,000,000 reports",
         ),
+        (
+            "build",
+            {"plan": {"flights": [far_flight({"x_m": 0, "y_m": 0}, {"x_m": 3e5, "y_m": 0})]}},
+            "would last 60,000 s",
+        ),
     ],
 )
 def test_what_cannot_be_simulated_is_refused_before_a_job_starts(api, call, body, cause):

@@ -14,6 +14,7 @@ from tewa.core.results.checking import Verdict, check
 from tewa.core.results.store import Results
 from tewa.core.results.summary import merged, summary
 from tewa.core.results.writing import write_scores
+from tewa.core.scoring import score
 from tewa.evaluations.models import SHEET_JOB, Evaluation
 from tewa.evaluations.reading import close_all, scores_of
 from tewa.jobs.handlers import Run, Superseded, handler
@@ -60,13 +61,12 @@ def recompute(run: Run) -> None:
 @handler("evaluations.check_part")
 def check_part(run: Run) -> None:
     evaluation = _evaluation(run)
+    tracks = load_tracks(evaluation.data, evaluation.annotations, *run.payload["tracks"])
+    engines = {version.slug: engine_of(version) for version in evaluation.versions}
     verdict = check(
         Results([storage.path(run.payload["file"])]),
-        load_tracks(evaluation.data, evaluation.annotations, *run.payload["tracks"]),
-        evaluation.core_assets(),
-        {version.slug: engine_of(version) for version in evaluation.versions},
-        climate=evaluation.climate,
-        progress=partial(run.progress, stage="Recomputing"),
+        score(tracks, evaluation.core_assets(), engines, climate=evaluation.climate, threads=1),
+        partial(run.progress, stage="Recomputing"),
     )
     with run.finish(asdict(verdict)):
         pass

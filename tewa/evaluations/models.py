@@ -7,7 +7,6 @@ from django.urls import reverse
 
 from tewa.accounts.models import User
 from tewa.core.tracks.base import Asset
-from tewa.evaluations.comparison.models import AnalystRanking as AnalystRanking
 from tewa.jobs.models import Job
 from tewa.knowledge.models import Version
 from tewa.scenarios.models import ASSET_FIELDS, Scenario, TrackData
@@ -15,6 +14,7 @@ from tewa.site import storage
 from tewa.site.errors import Conflict
 
 NOTE_LENGTH = 4000
+MAX_RANKED = 100
 SHEET_JOB = "evaluations.write_sheet"
 
 
@@ -91,17 +91,33 @@ class Pin(models.Model):
         return str(self.version)
 
 
-class Note(models.Model):
-    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="notes")
+class Remark(models.Model):
+    """What a person says of a moment."""
+
     time = models.FloatField(help_text="Unix time, or seconds from the start if there is no date.")
-    track = models.TextField(blank=True, help_text="Blank for a note on the whole picture.")
-    text = models.TextField()
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     author_name = models.CharField(max_length=200)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        abstract = True
         ordering = ["time", "id"]
+
+
+class AnalystRanking(Remark):
+    """A person's own order. It is of the tracks, so all their evaluations share it."""
+
+    data = models.ForeignKey(TrackData, models.CASCADE, related_name="+")
+    tracks = models.JSONField(help_text="Targets' ids, the most threatening first.")
+
+    def __str__(self) -> str:
+        return f"ranking {self.pk} by {self.author_name}"
+
+
+class Note(Remark):
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="notes")
+    track = models.TextField(blank=True, help_text="Blank for a note on the whole picture.")
+    text = models.TextField()
 
     def __str__(self) -> str:
         return f"note {self.pk} on evaluation {self.evaluation_id}"

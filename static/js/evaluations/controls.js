@@ -70,6 +70,7 @@ async function exportSheet(event) {
 export function startControls() {
   all("[data-state]").forEach(tie);
   all("[data-tabs]").forEach(tieTabs);
+  watch(() => state.track, (track) => (document.getElementById("compare").search = new URLSearchParams({ track })));
   for (const link of all("[data-export]")) {
     for (const event of ["click", "pointerdown"]) link.addEventListener(event, () => aimExport(link));
     if (link.href.endsWith("scores/?format=xlsx")) link.addEventListener("click", exportSheet);

@@ -1,5 +1,5 @@
 // The dialog that adds an asset or changes one.
-import { clearErrors } from "./forms.js";
+import { clearErrors } from "../lib/forms.js";
 
 const dialog = document.getElementById("asset-dialog");
 const form = dialog?.querySelector("form");

@@ -5,7 +5,7 @@ import { el, fill, pageData } from "../lib/dom.js";
 import { halo, PlanView } from "../lib/plan.js";
 import { onPreferences } from "../lib/preferences.js";
 import { FlightEditor } from "./flight-editor.js";
-import { clearErrors, onSubmit, showError, submit, toJson } from "./forms.js";
+import { clearErrors, onSubmit, showError, submit, toJson } from "../lib/forms.js";
 
 const REACH_M = 100_000;
 const { assets, cues, start } = pageData("builder");

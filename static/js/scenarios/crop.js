@@ -3,7 +3,7 @@ import { token, translucent } from "../lib/charts.js";
 import { pageData } from "../lib/dom.js";
 import { PlanView } from "../lib/plan.js";
 import { onPreferences } from "../lib/preferences.js";
-import { onSubmit, submit, toJson } from "./forms.js";
+import { onSubmit, submit, toJson } from "../lib/forms.js";
 import { loadTraffic, trafficTraces } from "./traffic.js";
 
 const form = document.getElementById("crop");

@@ -1,5 +1,5 @@
 // The mapping page sends only what was changed, so that other files' answers are left alone.
-import { onSubmit, submit, toJson } from "./forms.js";
+import { onSubmit, submit, toJson } from "../lib/forms.js";
 
 const form = document.getElementById("mapping");
 

@@ -2,7 +2,7 @@
 import { get, post } from "../lib/api.js";
 import { el, fill, pageData } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { onSubmit, submit, toJson } from "./forms.js";
+import { onSubmit, submit, toJson } from "../lib/forms.js";
 
 const MIXTURE = "a mixture…";
 const COUNT = "a count…";

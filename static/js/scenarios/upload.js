@@ -2,7 +2,7 @@
 import { ApiError, csrfToken } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { onSubmit, submit, toFormData } from "./forms.js";
+import { onSubmit, submit, toFormData } from "../lib/forms.js";
 
 const form = document.getElementById("upload");
 const chooser = form.elements.file;

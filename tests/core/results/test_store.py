@@ -7,7 +7,7 @@ from tewa.core.errors import InputError
 from tewa.core.results.checking import check
 from tewa.core.results.store import Results
 from tewa.core.results.writing import write_scores
-from tewa.core.scoring import split
+from tewa.core.scoring import score, split
 
 
 def test_reports_and_scores_come_back_as_they_went_in(world):
@@ -47,14 +47,20 @@ def test_checking_tells_the_same_inputs_from_others(world):
     stored = Results(world.paths[:1])
     part, other = split(world.tracks, world.reports.height // 3 + 1)[:2]
 
-    same = check(stored, part, world.assets, world.engines, climate="tense")
+    def checked(tracks, climate="tense"):
+        return check(
+            stored, score(tracks, world.assets, world.engines, climate=climate), lambda _: None
+        )
+
+    same = checked(part)
     assert (same.different, same.example) == (0, None)
     assert same.compared == stored.size * 3 * (len(stored.score_names) - 1)
 
-    calmer = check(stored, part, world.assets, world.engines, climate="calm")
+    calmer = checked(part, "calm")
     assert calmer.different
     gap = abs(calmer.example["stored"] - calmer.example["recomputed"])
     assert gap == pytest.approx(calmer.largest_difference, abs=2e-6)
 
-    with pytest.raises(InputError, match="not those of the pinned reports"):
-        check(stored, other, world.assets, world.engines, climate="tense")
+    for tracks in (other, split(part, 50)[0], world.tracks):
+        with pytest.raises(InputError, match="not those of the pinned reports"):
+            checked(tracks)

@@ -1,9 +1,11 @@
 """The order of a threat list, and each target's most threatened asset."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from tewa.core.arrays import Floats, Ints
 from tewa.core.features.reports import ReportFeatures
@@ -50,8 +52,12 @@ def ranked(targets: pl.DataFrame) -> pl.DataFrame:
 def peak_rows(threat: Floats, track_bounds: Ints) -> Ints:
     """For each track, the first report where its threat against any asset is highest."""
     highest = np.nan_to_num(np.fmax.reduce(threat, axis=0).astype(np.float32), nan=-1)
+    return first_highest(highest, track_bounds)
+
+
+def first_highest(values: NDArray[Any], track_bounds: Ints) -> Ints:
     starts, lengths = track_bounds[:-1], np.diff(track_bounds)
-    at_peak = np.flatnonzero(highest == np.repeat(np.maximum.reduceat(highest, starts), lengths))
+    at_peak = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), lengths))
     return at_peak[np.searchsorted(at_peak, starts)]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tewa.core.analysis.ranking import most_threatened
+from tewa.core.analysis.ranking import first_highest, most_threatened
 from tewa.core.arrays import Floats, Ints
 from tewa.core.errors import InputError
 from tewa.core.features.reports import ReportFeatures
@@ -90,7 +90,7 @@ def _reduced(
             "track": reports["track"].gather(bounds[:-1]).cast(pl.String),
             "reports": np.diff(bounds),
             "truth": np.fmax.reduceat(truth.cast(pl.Float64).to_numpy(), bounds[:-1]),
-            "closest_s": time[_first_lowest(features.number("distance_m").min(axis=0), bounds)],
+            "closest_s": time[first_highest(-features.number("distance_m").min(axis=0), bounds)],
         }
     )
     tbh_s = piece.columns["tbh_s"] if "tbh_s" in piece.columns else features.number("tbh_s")
@@ -106,9 +106,3 @@ def _reduced(
         }
         methods[name] = pl.DataFrame(columns).cast(pl.Float32)
     return targets, time, methods
-
-
-def _first_lowest(values: Floats, bounds: Ints) -> Ints:
-    lowest = np.repeat(np.minimum.reduceat(values, bounds[:-1]), np.diff(bounds))
-    rows = np.flatnonzero(values == lowest)
-    return rows[np.searchsorted(rows, bounds[:-1])]

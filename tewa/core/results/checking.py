@@ -1,20 +1,19 @@
 """Compare stored scores with fresh ones from the same inputs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from tewa.core.engines.base import Engine
 from tewa.core.errors import InputError
 from tewa.core.results.listing import shown
 from tewa.core.results.store import Results
-from tewa.core.scoring import Scored, score
-from tewa.core.tracks.base import Asset, Tracks
+from tewa.core.scoring import Scored
 
 # Scores are stored in single precision, and processors differ in the last place.
 TOLERANCE = 1e-6
+_OTHER_REPORTS = "the stored scores are not those of the pinned reports"
 
 
 @dataclass(frozen=True)
@@ -33,27 +32,18 @@ class Verdict:
         return cls(compared, different, worst.largest_difference, worst.example)
 
 
-def check(
-    stored: Results,
-    tracks: Tracks,
-    assets: Sequence[Asset],
-    engines: Mapping[str, Engine[Any]],
-    *,
-    climate: str,
-    progress: Callable[[float], None] = lambda share: None,
-) -> Verdict:
-    """`stored` is the one file that was written for `tracks`."""
-    same_reports = np.array_equal(stored.starts, tracks.track_bounds()) and np.array_equal(
-        stored.times(slice(0, stored.size)), tracks.reports["time"].to_numpy()
-    )
-    if not same_reports or len(stored.assets) != len(assets):
-        raise InputError("the stored scores are not those of the pinned reports and assets")
+def check(stored: Results, fresh: Iterable[Scored], progress: Callable[[float], None]) -> Verdict:
+    """`stored` is one file, and `fresh` is its tracks scored again."""
     verdicts, done = [], 0
-    for piece in score(tracks, assets, engines, climate=climate, threads=1):
+    for piece in fresh:
         rows = slice(done, done + piece.reports.height)
+        if not np.array_equal(stored.times(rows), piece.reports["time"].to_numpy()):
+            raise InputError(_OTHER_REPORTS)
         verdicts += [_compare(stored, rows, piece, name) for name in piece.columns]
         done = rows.stop
         progress(done / stored.size)
+    if done != stored.size:
+        raise InputError(_OTHER_REPORTS)
     return Verdict.merged(verdicts)
 
 

@@ -10,7 +10,6 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -22,14 +21,14 @@ from tewa.core.results import exports
 from tewa.core.tables import write_table
 from tewa.evaluations import services
 from tewa.evaluations.api import queries
-from tewa.evaluations.api.base import DataclassRenderer, ScoresView
+from tewa.evaluations.api.base import ScoresView
 from tewa.evaluations.models import Evaluation
 from tewa.evaluations.reading import scores_of
 from tewa.evaluations.report import report
 from tewa.jobs.api import JobSerializer
 from tewa.site import storage
 from tewa.site.errors import Conflict
-from tewa.site.requests import validated
+from tewa.site.requests import FileView, validated
 
 _TYPES = {
     "csv": "text/csv",
@@ -39,16 +38,7 @@ _TYPES = {
 _FILES = {(200, kind): OpenApiTypes.BINARY for kind in _TYPES.values()}
 
 
-class _AnyType(DefaultContentNegotiation):
-    """The query chooses the kind of file, and errors are JSON."""
-
-    def select_renderer(self, *_: object, **__: object) -> tuple[DataclassRenderer, str]:
-        return DataclassRenderer(), DataclassRenderer.media_type
-
-
-class Download(ScoresView):
-    content_negotiation_class = _AnyType
-
+class Download(FileView, ScoresView):
     def attach(self, response: HttpResponseBase, what: str, suffix: str) -> HttpResponseBase:
         record(self.user, "evaluation.export", self.evaluation, after={"what": what, **self.asked})
         scenario = slugify(self.evaluation.scenario.name)[:60].strip("-") or "evaluation"

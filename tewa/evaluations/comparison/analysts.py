@@ -11,15 +11,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from tewa.accounts.roles import Right, user_of
+from tewa.core.engines.explain import state_of
 from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CUES, FEATURES
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.results.comparison import Agreement, agreement_with
 from tewa.evaluations.comparison import services
-from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
 from tewa.evaluations.comparison.queries import asked
 from tewa.evaluations.comparison.views import frame
-from tewa.evaluations.models import Evaluation
+from tewa.evaluations.models import MAX_RANKED, AnalystRanking, Evaluation
 from tewa.evaluations.reading import results_of
 
 _SHOWN = ("distance_m", "tbh_s", "altitude_m", "speed_mps")
@@ -28,7 +28,7 @@ _SHOWN = ("distance_m", "tbh_s", "altitude_m", "speed_mps")
 @require_http_methods(["GET", "POST"])
 def rankings(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request, Right.ANALYSE if request.method == "POST" else Right.READ)
-    query = asked(request, pk)
+    query = asked(request, pk, forgiving=True)
     context = frame(query)
     if request.method == "POST":
         try:
@@ -95,15 +95,11 @@ def _nearest(evaluation: Evaluation, time: float) -> list[dict[str, Any]]:
     for row in np.argsort(distances.min(axis=0), kind="stable")[:MAX_RANKED].tolist():
         asset = int(distances[:, row].argmin())
         case = features.case(asset, row, [*_SHOWN, *CUES])
-        cues = [_worded(name, case[name]) for name in CUES if case[name] is not None]
+        cues = [
+            f"{FEATURES[n].label}: {state_of(n, case, 'si')}" for n in CUES if case[n] is not None
+        ]
         facts = {name: None if case[name] == np.inf else case[name] for name in _SHOWN}
         target = reports.row(row, named=True)
         names = {"track": target["track"], "label": target.get("label")}
         targets.append({**names, "asset": results.assets[asset].name, "cues": cues, **facts})
     return targets
-
-
-def _worded(name: str, value: object) -> str:
-    if isinstance(value, bool):
-        value = "yes" if value else "no"
-    return f"{FEATURES[name].label}: {f'{value:g}' if isinstance(value, float) else value}"

@@ -31,9 +31,8 @@ from tewa.evaluations.api.paging import PAGING, Page, Slices
 from tewa.evaluations.api.queries import TIME
 from tewa.evaluations.comparison import services
 from tewa.evaluations.comparison.methods import Method
-from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
 from tewa.evaluations.comparison.queries import Chosen, Compared, asked
-from tewa.evaluations.models import Evaluation
+from tewa.evaluations.models import MAX_RANKED, AnalystRanking, Evaluation
 from tewa.site.requests import validated
 
 

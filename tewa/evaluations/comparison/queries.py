@@ -39,9 +39,11 @@ class Asked:
     selection: Selection
     at: float | None
     top: int
+    time_fault: str = ""
 
 
-def asked(request: HttpRequest, pk: int) -> Asked:
+def asked(request: HttpRequest, pk: int, *, forgiving: bool = False) -> Asked:
+    """A page is `forgiving` of a mistyped time, and shows the fault at its field."""
     user_of(request)
     evaluation = get_object_or_404(Evaluation.objects.select_related("scenario", "data"), pk=pk)
     given = {name: text for name in ("at", "top") if (text := request.GET.get(name, "").strip())}
@@ -51,5 +53,11 @@ def asked(request: HttpRequest, pk: int) -> Asked:
         raise InputError(str(causes[0]), place=name)
     offered = sources(evaluation)
     selection = select(offered, request.GET.getlist("method"))
-    at = moment(results_of(evaluation), given["at"]) if "at" in given else None
-    return Asked(evaluation, offered, selection, at, query.validated_data["top"])
+    top = query.validated_data["top"]
+    try:
+        at = moment(results_of(evaluation), given["at"]) if "at" in given else None
+    except InputError as error:
+        if not forgiving:
+            raise
+        return Asked(evaluation, offered, selection, None, top, error.cause)
+    return Asked(evaluation, offered, selection, at, top)

@@ -7,8 +7,7 @@ from django.db import transaction
 from tewa.accounts.roles import Actor, Right, require, require_own
 from tewa.audit.services import record
 from tewa.core.errors import InputError
-from tewa.evaluations.comparison.models import MAX_RANKED, AnalystRanking
-from tewa.evaluations.models import Evaluation
+from tewa.evaluations.models import MAX_RANKED, AnalystRanking, Evaluation
 from tewa.evaluations.reading import moment, results_of
 from tewa.scenarios.models import TrackData
 from tewa.site.errors import Conflict

@@ -34,6 +34,7 @@ def frame(query: Asked) -> dict[str, Any]:
         "data": query.evaluation.data,
         "sources": query.sources,
         "methods": methods,
+        "time_fault": query.time_fault,
         "chosen": urlencode([("method", method.key) for method in methods]),
         "unlike": [
             source
@@ -45,7 +46,7 @@ def frame(query: Asked) -> dict[str, Any]:
 
 @require_GET
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
-    query = asked(request, pk)
+    query = asked(request, pk, forgiving=True)
     selection, lenses = query.selection, query.selection.lenses
     page = page_of(request, range(selection.count(query.at)), _TARGETS_A_PAGE)
     start = (page.number - 1) * _TARGETS_A_PAGE
@@ -86,7 +87,7 @@ def _matrix(names: list[str], agreement: list[Agreement]) -> list[tuple[str, lis
 
 @require_GET
 def quality(request: HttpRequest, pk: int) -> HttpResponse:
-    query = asked(request, pk)
+    query = asked(request, pk, forgiving=True)
     context: dict[str, Any] = {"measures": MEASURES}
     if found := query.selection.once(judgement):
         context["census"] = found.census

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 from django.http import FileResponse, Http404, StreamingHttpResponse
@@ -8,25 +7,20 @@ from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from tewa.accounts.roles import user_of
 from tewa.audit.services import record
+from tewa.core.score_table import ISO_TIME
 from tewa.core.tables import spreadsheet_safe
 from tewa.scenarios.loading import scan
 from tewa.scenarios.models import Original, Scenario
 from tewa.site import storage
+from tewa.site.requests import FileView
 
 ROWS_AT_A_TIME = 100_000
 
 
-class Download(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A client may ask for the file's own type, though errors still come as JSON."""
-        return super().perform_content_negotiation(request, force=True)
-
-
-class OriginalFile(Download):
+class OriginalFile(FileView):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int, file: int) -> FileResponse:
         """A track file, exactly as it was uploaded."""
@@ -43,7 +37,7 @@ class OriginalFile(Download):
         )
 
 
-class SetAside(Download):
+class SetAside(FileView):
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         """The rows that the import set aside: file, line and reason, then id, time and position."""
@@ -63,6 +57,4 @@ class SetAside(Download):
 
 def _csv(rows: pl.DataFrame) -> Iterator[str]:
     for number, part in enumerate(rows.iter_slices(ROWS_AT_A_TIME)):
-        yield spreadsheet_safe(part).write_csv(
-            include_header=number == 0, datetime_format="%Y-%m-%dT%H:%M:%S%.fZ"
-        )
+        yield spreadsheet_safe(part).write_csv(include_header=number == 0, datetime_format=ISO_TIME)
