@@ -1,9 +1,9 @@
 """Checks the hash chain."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tewa.audit.models import FIRST_LINK, Event
+from tewa.audit.models import FIRST_LINK, Event, digest
 from tewa.core.errors import InputError
 
 HEAD = re.compile(r"(?:(\d{1,18}):)?([0-9a-f]{64})")
@@ -25,7 +25,7 @@ def verify(head: str = "") -> Verdict:
     count, link = 0, FIRST_LINK
     found, fault = link == expected, ""
     try:
-        for event in Event.objects.order_by("id").iterator():
+        for event in Event.objects.order_by("id").values_list(named=True).iterator():
             if fault := _fault(event, count, link):
                 break
             count, link = event.id, event.hash
@@ -44,11 +44,12 @@ def _parse(head: str) -> tuple[int | None, str]:
     return int(match[1]) if match[1] else None, match[2]
 
 
-def _fault(event: Event, previous_id: int, previous_hash: str) -> str:
+def _fault(event: Any, previous_id: int, previous_hash: str) -> str:
     if event.id != previous_id + 1:
         return f"Event {previous_id + 1} is missing: the next is event {event.id}."
-    if event.digest(previous_hash) != event.hash:
-        return f"Event {event.id} has been altered. It now reads: {event.action} by {event.who}."
+    if digest(event, previous_hash) != event.hash:
+        who = Event(actor=event.actor).who
+        return f"Event {event.id} has been altered. It now reads: {event.action} by {who}."
     return ""
 
 

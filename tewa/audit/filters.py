@@ -5,12 +5,13 @@ from django import forms
 from django.db.models import Q, QuerySet
 
 from tewa.audit.models import Event
+from tewa.site.database import distinct
 
 Events = QuerySet[Event]
 
 
 class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
-    actor = django_filters.CharFilter(label="Person", lookup_expr="iexact")
+    actor = django_filters.CharFilter(label="Person", method="by_person")
     action = django_filters.CharFilter(
         label="Kind", method="of_kind", help_text="Such as scenario.upload, or scenario for all."
     )
@@ -30,8 +31,14 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
         model = Event
         fields: list[str] = []
 
+    # Both look the exact names up first, since only those can use an index.
+    def by_person(self, events: Events, _: str, name: str) -> Events:
+        names = [each for each in distinct(Event, "actor") if each.lower() == name.lower()]
+        return events.filter(actor__in=names)
+
     def of_kind(self, events: Events, _: str, kind: str) -> Events:
-        return events.filter(Q(action=kind) | Q(action__startswith=f"{kind}."))
+        kinds = [each for each in distinct(Event, "action") if f"{each}.".startswith(f"{kind}.")]
+        return events.filter(action__in=kinds)
 
     def from_day(self, events: Events, _: str, day: date) -> Events:
         return events.filter(time__gte=datetime.combine(day, time.min, UTC))

@@ -59,18 +59,20 @@ class Event(models.Model):
     def after(self) -> Any:
         return json.loads(self.after_json, parse_constant=str)
 
-    def digest(self, previous: str) -> str:
-        content = [
-            previous,
-            self.id,
-            self.time.astimezone(UTC).isoformat(timespec="microseconds"),
-            self.actor,
-            self.action,
-            self.object_type,
-            self.object_id,
-            self.object_name,
-            self.before_json,
-            self.after_json,
-            self.reason,
-        ]
-        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+def digest(event: Any, previous: str) -> str:
+    """Of an `Event`, or of a plain row with its fields."""
+    content = [
+        previous,
+        event.id,
+        event.time.astimezone(UTC).isoformat(timespec="microseconds"),
+        event.actor,
+        event.action,
+        event.object_type,
+        event.object_id,
+        event.object_name,
+        event.before_json,
+        event.after_json,
+        event.reason,
+    ]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

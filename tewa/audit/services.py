@@ -7,7 +7,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from tewa.accounts.roles import Actor, Refused
-from tewa.audit.models import FIRST_LINK, Event
+from tewa.audit.models import FIRST_LINK, Event, digest
 from tewa.site.database import storable
 
 
@@ -39,7 +39,7 @@ def record(
         last_id, last_hash = head()
         event.id = last_id + 1
         event.time = timezone.now()
-        event.hash = event.digest(last_hash)
+        event.hash = digest(event, last_hash)
         event.save()
     return event
 

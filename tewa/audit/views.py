@@ -13,6 +13,7 @@ from tewa.audit.export import export
 from tewa.audit.filters import EventFilter
 from tewa.audit.models import Event
 from tewa.core.errors import InputError
+from tewa.site.database import distinct
 from tewa.site.pagination import page_of
 
 CHANGES_LISTED = 3
@@ -25,14 +26,14 @@ def event_list(request: HttpRequest) -> HttpResponse:
     events = chosen.qs if chosen.is_valid() else Event.objects.none()
     page = page_of(request, events)
     changed = ((event, changes(event)) for event in page)
-    actions = _distinct("action")
+    actors, actions, types = (distinct(Event, name) for name in ("actor", "action", "object_type"))
     context = {
         "form": chosen.form,
         "page": page,
         "rows": [(e, cells[:CHANGES_LISTED], len(cells[CHANGES_LISTED:])) for e, cells in changed],
-        "actors": _distinct("actor"),
+        "actors": actors,
         "actions": sorted({*actions, *(action.partition(".")[0] for action in actions)}),
-        "object_types": [(label, label.partition(".")[2]) for label in _distinct("object_type")],
+        "object_types": [(label, label.partition(".")[2]) for label in types],
     }
     return render(request, "audit/list.html", context)
 
@@ -58,11 +59,6 @@ def verify(request: HttpRequest) -> HttpResponse:
         return render(request, "audit/verify.html", {"head": head, "verdict": chain.verify(head)})
     except InputError as error:
         return render(request, "audit/verify.html", {"head": head, "error": error})
-
-
-def _distinct(column: str) -> list[str]:
-    events = Event.objects.exclude(**{column: ""}).order_by(column)
-    return list(events.values_list(column, flat=True).distinct())
 
 
 def _target(event: Event) -> object:

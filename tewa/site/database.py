@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import connection
+from django.db.models import Model
 
 
 @contextmanager
@@ -36,6 +37,22 @@ def set_last_id(table: str, value: int) -> None:
         else:
             cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
             cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, value])
+
+
+def distinct(model: type[Model], column: str) -> list[str]:
+    """An indexed column's values in order, without the blank one.
+
+    It jumps from each to the next, where either database's DISTINCT would read the whole index.
+    """
+    table, column = map(connection.ops.quote_name, (model._meta.db_table, column))
+    after = f"SELECT min({column}) FROM {table} WHERE {column} >"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"WITH RECURSIVE found(value) AS ({after} '' UNION ALL"
+            f" SELECT ({after} value) FROM found WHERE value IS NOT NULL)"
+            " SELECT value FROM found WHERE value IS NOT NULL"
+        )
+        return [value for (value,) in cursor.fetchall()]
 
 
 def storable(text: str) -> str:

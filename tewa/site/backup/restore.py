@@ -1,15 +1,15 @@
 import json
 import shutil
 import zlib
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection, transaction
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import CharField, Model, TextField
 from pydantic import ValidationError
 
 from tewa import __version__
@@ -95,18 +95,24 @@ def _load_tables(zipped: ZipFile, manifest: archive.Manifest) -> None:
 
 
 def _load_rows(zipped: ZipFile, model: type[Model]) -> int:
-    fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
-    for field in fields.values():
-        # These models are copies, made from the migrations. Stored times must stand.
-        field.auto_now = field.auto_now_add = False
-    count = 0
-    with zipped.open(archive.member(model)) as lines:
-        columns = json.loads(lines.readline())
+    """Without model instances, which would take most of the time and set their own dates."""
+    backend, count = connections[DEFAULT_DB_ALIAS], 0
+    with zipped.open(archive.member(model)) as lines, backend.cursor() as cursor:
+        known: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
+        fields = [known[name] for name in json.loads(lines.readline())]
+        table, *columns = map(
+            backend.ops.quote_name, [model._meta.db_table, *(field.column for field in fields)]
+        )
+        places = ", ".join(["%s"] * len(columns))
+        insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})"
+
+        def stored(field: Any, value: Any) -> Any:
+            if isinstance(field, TextField | CharField):
+                return value
+            return field.get_db_prep_save(field.to_python(value), backend)
+
         while batch := list(islice(lines, BATCH_ROWS)):
-            rows = (zip(columns, json.loads(line), strict=True) for line in batch)
-            model._base_manager.bulk_create(
-                model(**{name: fields[name].to_python(value) for name, value in row})
-                for row in rows
-            )
+            rows = (zip(fields, json.loads(line), strict=True) for line in batch)
+            cursor.executemany(insert, [[*starmap(stored, row)] for row in rows])
             count += len(batch)
     return count
