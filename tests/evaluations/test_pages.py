@@ -36,6 +36,13 @@ def test_the_page_opens_on_the_highest_threat_or_on_what_the_address_names(pages
     }
 
 
+def test_a_link_with_only_a_time_selects_who_tops_the_list_then(pages, cast):
+    tracks = "time,track,lat,lon,identity\n0,EARLY,51,1,friend\n500,LATE,50.1,1,hostile\n"
+    url = evaluated(cast.analyst, uploaded(cast.analyst, tracks)).get_absolute_url()
+    opened = [pages("viewer").get(url, query).context["opening"] for query in ({}, {"t": 0})]
+    assert [each["view"]["track"] for each in opened] == ["LATE", "EARLY"]
+
+
 def test_a_scenario_in_which_nothing_has_a_score_still_opens(api, pages, cast):
     lone = uploaded(cast.analyst, tracks="time,lat,lon,type\n0,50,0,airliner\n")
     evaluation = evaluated(cast.analyst, lone, ["mei-bayes"])

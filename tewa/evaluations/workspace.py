@@ -25,14 +25,14 @@ MAX_KEPT = 20
 def opening(user: User, evaluation: Evaluation, asked: QueryDict) -> dict[str, Any]:
     """The view that the address names. What it leaves out is that of the highest threat."""
     lens = lens_of(evaluation, asked.get("kb", ""), asked.get("asset", ""))
-    results, top = lens.results, highest(lens)
+    results, top, named = lens.results, highest(lens), asked.get("track", "")
     time, track = top.time, top.track
-    with suppress(InputError):
-        results.track_number(asked.get("track", ""))
-        track = asked.get("track", "")
-        time = float(results.times(np.array([lens.row_of(track, None)]))[0])
+    if named in results.tracks:
+        time = float(results.times(np.array([lens.row_of(named, None)]))[0])
     with suppress(InputError):
         time = min(max(moment(results, asked.get("t", "")), results.first), results.last)
+        track = next(iter(lens.listing(time).drop_nulls("rank")["track"]), track)
+    track = named if named in results.tracks else track
     kept = [name for name in asked.getlist("keep")[:MAX_KEPT] if name in results.tracks]
     asset = lens.assets[0].name if asked.get("asset") else ""
     return {

@@ -75,6 +75,11 @@ def test_without_any_truth_there_is_nothing_to_judge():
         judge(threats_of(target("A", [0], kb=0.5)), "kb")
 
 
+def test_resamples_that_all_agree_give_no_interval():
+    quiet = [target(f"T{n}", [0, 10], truth=0, kb=0.1) for n in range(3)]
+    assert judge(threats_of(*quiet), "kb").harmless_high == Estimate(0)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_changes_at_the_top_agree_with_reading_the_list_every_second(seed):
     random = np.random.default_rng(seed)

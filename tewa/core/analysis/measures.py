@@ -7,7 +7,7 @@ IN_TIME_S = 60
 
 @dataclass(frozen=True)
 class Estimate:
-    """With its 95% interval, from resampling targets. None where there are too few of them."""
+    """With its 95% interval, from resampling targets. None where that says nothing."""
 
     value: float | None = None
     low: float | None = None

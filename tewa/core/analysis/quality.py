@@ -148,7 +148,8 @@ def _estimate(statistic: Callable[..., Floats], *groups: Ints) -> Estimate:
             method="percentile",
             random_state=0,
         ).confidence_interval
-    return Estimate(value, known(low), known(high))
+    # An interval of no width, as for a share of 0%, would claim certainty.
+    return Estimate(value) if low == high else Estimate(value, known(low), known(high))
 
 
 def _curve(x: Floats, y: Floats) -> Curve:

@@ -41,7 +41,9 @@ _FILES = {(200, kind): OpenApiTypes.BINARY for kind in _TYPES.values()}
 class Download(FileView, ScoresView):
     def attach(self, response: HttpResponseBase, what: str, suffix: str) -> HttpResponseBase:
         record(self.user, "evaluation.export", self.evaluation, after={"what": what, **self.asked})
-        scenario = slugify(self.evaluation.scenario.name)[:60].strip("-") or "evaluation"
+        scenario = (
+            slugify(self.evaluation.scenario.name.replace(".", " "))[:60].strip("-") or "evaluation"
+        )
         name = f"{scenario}-{self.evaluation.pk}-{what}.{suffix}"
         response["Content-Disposition"] = content_disposition_header(True, name) or ""
         return response
