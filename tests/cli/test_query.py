@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -93,3 +95,13 @@ def test_the_reference_cases():
             "Impossible evidence"
             in tewa("query", reference("networks/asia.bif"), "--node", node, *impossible).refusal
         )
+
+
+def test_a_model_file_is_queried_without_loading_polars(tmp_path):
+    (path := tmp_path / "coin.bif").write_text(
+        "variable A { type discrete [2] { a, b }; } probability (A) { table 0.25, 0.75; }"
+    )
+    command = [sys.executable, "-X", "importtime", "-m", "tewa", "query", path, "--node", "A"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout) == {"a": 0.25, "b": 0.75}
+    assert "polars" not in done.stderr

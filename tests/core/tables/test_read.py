@@ -85,6 +85,7 @@ SAVED = {
     "pandas' JSON": json.dumps({n: dict(enumerate(r[n] for r in RECORDS)) for n in RECORDS[0]}),
     "split JSON": json.dumps({"columns": list(RECORDS[0]), "data": ROWS}),
     "JSON Lines": "\n".join(map(json.dumps, RECORDS)),
+    "JSON Lines from an old Mac": "\r".join(map(json.dumps, RECORDS)),
     "Parquet": parquet(),
     "xlsx": workbook(notes=[["Read me"]], data=[[], ["Title"], ["name", "size", "ok"], *ROWS]),
 }

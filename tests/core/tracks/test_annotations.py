@@ -83,3 +83,9 @@ def test_a_start_as_a_time_of_day_and_one_that_may_not_be(tracks, saved):
     assert [each.start for each in found] == [START + 10]
     with pytest.raises(InputError, match="hh:mm:ss or as seconds"):
         read_annotations(saved("track,start,iff\nA,00:10,yes\n"), tracks)
+
+
+def test_a_target_is_found_however_its_accents_are_stored(imported, saved):
+    tracks = imported("time,track,x_m,y_m\n0,B\u00e4r,0,0\n").tracks
+    (found,) = read_annotations(saved("track,identity\nBa\u0308r,friend\n", "notes.csv"), tracks)
+    assert found.track == "B\u00e4r"

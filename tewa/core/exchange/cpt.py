@@ -68,8 +68,8 @@ def _headings(node: Node) -> list[str]:
 
 def _states(table: Table, column: str, parent: Node) -> list[str]:
     states = []
-    for index, cell in enumerate(table.frame[column].cast(pl.String)):
-        if (state := _match(cell or "", parent.states)) is None:
+    for index, cell in enumerate(table.frame[column].cast(pl.String).fill_null("")):
+        if (state := _match(cell, parent.states)) is None:
             raise table.error(f"{parent.name} has no state {cell!r}", row=index, column=column)
         states.append(state)
     return states

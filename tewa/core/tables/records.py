@@ -24,7 +24,7 @@ def is_json(head: str) -> bool:
 
 
 def is_json_lines(head: str) -> bool:
-    return bool(re.match(r"\s*\{[^\n]*\}[ \t\r,]*\n\s*\{", head))
+    return bool(re.match(r"\s*\{[^\r\n]*\}[ \t,]*[\r\n]\s*\{", head))
 
 
 def load_document(file: File) -> Any:

@@ -162,7 +162,7 @@ def _targets(table: Table, column: str, tracks: Tracks) -> list[str]:
     for track in ids:
         by_name.setdefault(track.casefold(), set()).add(track)
     targets = []
-    for row, name in enumerate(table.text(column).fill_null("")):
+    for row, name in enumerate(table.text(column).str.normalize("NFC").fill_null("")):
         found = {name} if name in ids else by_name.get(name.casefold(), set())
         if len(found) != 1:
             cause = f"{len(found) or 'no'} targets are called {name!r}"
