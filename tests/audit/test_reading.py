@@ -46,6 +46,14 @@ def test_a_mistyped_filter_shows_and_exports_nothing(pages):
     assert client.get("/audit/export/?since=soon").status_code == 400
 
 
+def test_the_lists_offer_what_the_history_holds_and_show_the_filter_in_force(pages):
+    page = pages("auditor").get("/audit/?object_type=studies.study")
+    offered = {name: [*dict(pairs)] for name, pairs in page.context["options"].items()}
+    assert offered["actor"] == ["admin", "analyst", "auditor"]
+    assert offered["action"][-3:] == ["knowledge", "knowledge.propose", "knowledge.publish"]
+    assert 'value="studies.study" selected' in page.text
+
+
 def test_a_changed_cell_is_shown_with_both_values(pages):
     page = pages("auditor").get("/audit/1/").text
     assert "<td>Threat › Intent = hostile</td><td>0.8</td><td>0.65</td>" in page

@@ -15,7 +15,7 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
     action = django_filters.CharFilter(
         label="Kind", method="of_kind", help_text="Such as scenario.upload, or scenario for all."
     )
-    object_type = django_filters.CharFilter(help_text="Such as scenarios.scenario.")
+    object_type = django_filters.CharFilter(label="Object", help_text="Such as scenarios.scenario.")
     object_id = django_filters.CharFilter()
     since = django_filters.DateFilter(
         label="From", method="from_day", widget=forms.DateInput({"type": "date"})

@@ -2,7 +2,7 @@ from contextlib import suppress
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 
@@ -26,14 +26,11 @@ def event_list(request: HttpRequest) -> HttpResponse:
     events = chosen.qs if chosen.is_valid() else Event.objects.none()
     page = page_of(request, events)
     changed = ((event, changes(event)) for event in page)
-    actors, actions, types = (distinct(Event, name) for name in ("actor", "action", "object_type"))
     context = {
         "form": chosen.form,
         "page": page,
         "rows": [(e, cells[:CHANGES_LISTED], len(cells[CHANGES_LISTED:])) for e, cells in changed],
-        "actors": actors,
-        "actions": sorted({*actions, *(action.partition(".")[0] for action in actions)}),
-        "object_types": [(label, label.partition(".")[2]) for label in types],
+        "options": _options(request.GET),
     }
     return render(request, "audit/list.html", context)
 
@@ -59,6 +56,20 @@ def verify(request: HttpRequest) -> HttpResponse:
         return render(request, "audit/verify.html", {"head": head, "verdict": chain.verify(head)})
     except InputError as error:
         return render(request, "audit/verify.html", {"head": head, "error": error})
+
+
+def _options(query: QueryDict) -> dict[str, list[tuple[str, str]]]:
+    """Each filter's values and their labels, with the one in force even if no event has it."""
+    actors, actions, types = (
+        {*distinct(Event, name), query.get(name, "")} - {""}
+        for name in ("actor", "action", "object_type")
+    )
+    actions |= {action.partition(".")[0] for action in actions}
+    return {
+        "actor": [(name, name) for name in sorted(actors)],
+        "action": [(name, name if "." in name else f"{name} (all)") for name in sorted(actions)],
+        "object_type": [(name, name.rpartition(".")[2]) for name in sorted(types)],
+    }
 
 
 def _target(event: Event) -> object:

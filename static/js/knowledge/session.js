@@ -100,7 +100,7 @@ export class Session {
   }
 }
 
-export class Ref {
+class Ref {
   constructor(session, path) {
     this.session = session;
     this.path = path;
