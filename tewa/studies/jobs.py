@@ -12,7 +12,7 @@ def learn(run: Run) -> None:
 
 @handler("studies.predict")
 def predict(run: Run) -> None:
-    from tewa.studies.learning import score_table
+    from tewa.studies.predicting import score_table
 
     score_table(run)
 

@@ -1,29 +1,28 @@
-"""The jobs of a rule-learning study."""
+"""The job of a rule-learning study."""
 
 from dataclasses import asdict
 from typing import Any
 
 import polars as pl
 
-from tewa.core.engines.rules import RulesDocument, RulesEngine
+from tewa.core.engines.rules import RulesDocument
 from tewa.core.errors import InputError
 from tewa.core.learning.columns import survey
 from tewa.core.learning.dataset import Dataset
 from tewa.core.learning.document import document_of
 from tewa.core.learning.dominance import dominant_attributes, outcome_entropy
 from tewa.core.learning.learner import learn
-from tewa.core.learning.predict import predict
 from tewa.core.learning.scenarios import labelled_reports
 from tewa.core.learning.tables import Choice, combined, dataset_of, read_labelled
 from tewa.core.learning.validation import cross_validate
 from tewa.core.learning.wording import attribute_changes, rule_changes, statements
-from tewa.core.tables import NeedsInput, Table, read_table
+from tewa.core.tables import NeedsInput, Table
 from tewa.core.tracks.base import Asset
 from tewa.jobs.handlers import Run
 from tewa.scenarios.loading import load_tracks
 from tewa.scenarios.models import TrackData
 from tewa.site import storage
-from tewa.studies.models import Prediction, Revision, Source, Study
+from tewa.studies.models import Revision, Source, Study
 from tewa.studies.results import publish, result_of, save_result
 
 CURVES_KEPT = 12
@@ -137,26 +136,3 @@ def _headline(result: dict[str, Any]) -> str:
     count, quality = len(result["rules"]) - 1, result["quality"]
     found = f"{count} rule{'s' * (count != 1)} from {result['rows']:,} rows"
     return f"{found}, {quality['accuracy']:.1%} right when held out" if quality else found
-
-
-def score_table(run: Run) -> None:
-    prediction = Prediction.objects.select_related("revision__study").get(job=run.job)
-    source: Source = prediction.source
-    engine = RulesEngine(RulesDocument.model_validate(result_of(prediction.revision)["document"]))
-    try:
-        run.progress(0.1, "Reading the table")
-        path = storage.path(source["file"])
-        table = read_table(path, source=source["name"], answers=source["answers"])
-        run.progress(0.6, "Applying the rules")
-        scored = predict(engine, table)
-    except NeedsInput as asking:
-        with run.ask(asking.to_json()):
-            return
-    clashing = {name: f"{name} (in the table)" for name in scored.columns}
-    whole = scored.hstack(table.frame.rename(clashing, strict=False))
-    prediction.file = storage.save(
-        prediction.revision.study.folder, ".parquet", whole.write_parquet
-    )
-    prediction.rows, prediction.positives = len(scored), int((scored["probability"] >= 0.5).sum())
-    with run.finish():
-        prediction.save()
