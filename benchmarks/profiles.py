@@ -25,10 +25,14 @@ def write_matrix(path: Path) -> None:
     pl.DataFrame({"id": ids, **dict(zip(ids, scores, strict=True))}).write_csv(path)
 
 
-def run() -> Iterable[Ratio]:
-    """On NIST's file where it lies beside the checkout, and else on a simulated one of its size."""
+def matrix_file() -> tuple[Path, str]:
+    """NIST's file where it lies beside the checkout, and else a simulated one of its size."""
     path = NIST if NIST.exists() else kept("matrix.csv", write_matrix)
-    name = f"267,289 {'NIST BSSR1' if path == NIST else 'simulated'} scores"
+    return path, f"267,289 {'NIST BSSR1' if path == NIST else 'simulated'} scores"
+
+
+def run() -> Iterable[Ratio]:
+    path, name = matrix_file()
     ours, read = medians(
         process(*TEWA, "profile", path, "--out", WORK / "profiles.csv"),
         process(TEWA[0], "-c", "import numpy, polars, sys; polars.read_csv(sys.argv[1])", path),
