@@ -1,28 +1,27 @@
 """The main job for Python programs and the command line. It needs no Django set-up."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from warnings import warn
 
 import numpy as np
 import polars as pl
 
-from tewa.core import engines, limits
+from tewa.core import engines, limits, scoring
 from tewa.core.engines.base import Engine, Json
 from tewa.core.errors import InputError
-from tewa.core.features.catalogue import COLUMN_PREFIX, DEFAULT_CLIMATE
+from tewa.core.features.catalogue import DEFAULT_CLIMATE
 from tewa.core.score_table import COMPUTED, score_table, with_given_features
-from tewa.core.scoring import Scored, score_then
+from tewa.core.scoring import Scored
 from tewa.core.tables.header import distinct_names
 from tewa.core.tracks.assets import assets_from_frame, read_assets
 from tewa.core.tracks.base import Asset, Tracks
 from tewa.core.tracks.read import Imported, ReadOptions, read_tracks, tracks_from_frame
 
 KnowledgeBase = str | Path | Json
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,12 @@ class Job:
     climate: str
     features: bool
 
-    def run(self, finish: Callable[[Scored], T]) -> Iterator[T]:
+    def run(self) -> Iterator[Scored]:
         lengths = np.diff(self.tracks.track_bounds())
         limits.check_scores(lengths.sum(), lengths.max(), len(self.assets) * len(self.engines))
         kept = COMPUTED if self.features else ()
-        return score_then(
-            finish, self.tracks, self.assets, self.engines, climate=self.climate, features=kept
+        return scoring.score(
+            self.tracks, self.assets, self.engines, climate=self.climate, features=kept
         )
 
     def table(self, scored: Scored) -> pl.DataFrame:
@@ -67,20 +66,8 @@ def load_engines(chosen: Sequence[KnowledgeBase]) -> dict[str, Engine[Any]]:
 
 
 def missing_columns(loaded: dict[str, Engine[Any]], imported: Imported) -> list[str]:
-    """A notice for each bound column that the tracks lack. Refuses one that became a feature."""
-    kept = {name.casefold() for name in imported.tracks.reports.columns}
-    taken = {column.casefold() for file in imported.files for column in file.columns.values()}
-    notices = []
-    for slug, engine in loaded.items():
-        for name in engine.inputs:
-            column = name.removeprefix(COLUMN_PREFIX)
-            if column == name or column.casefold() in kept:
-                continue
-            if column.casefold() in taken:
-                cause = f"it reads the column {column!r}, which in tracks is a feature in SI units"
-                raise InputError(f"{cause}; bind or learn that, such as speed_mps", source=slug)
-            notices.append(f"{slug}: the tracks have no column {column!r}, so it is unknown.")
-    return notices
+    mapped = (column for file in imported.files for column in file.columns.values())
+    return scoring.check_columns(loaded, imported.tracks.reports.columns, mapped)
 
 
 def score(
@@ -117,7 +104,7 @@ def score(
     else:
         defended = assets_from_frame(_as_polars(assets))
     job = Job(imported.tracks, defended, loaded, climate, features)
-    return pl.concat(job.run(job.table))
+    return pl.concat(map(job.table, job.run()))
 
 
 def _as_polars(frame: Any) -> pl.DataFrame:
@@ -135,9 +122,14 @@ def _as_polars(frame: Any) -> pl.DataFrame:
 
 def _as_series(column: Any) -> pl.Series:
     """`polars.from_pandas` would need pyarrow for text."""
-    values = column.to_numpy()
-    if values.dtype.kind == "M":
-        return pl.Series(values.astype("datetime64[us]"))
-    if values.dtype.kind in "biuf":
-        return pl.Series(values, nan_to_null=True)
+    if getattr(column.dtype, "tz", None):
+        return _as_series(column.dt.tz_convert(None)).dt.replace_time_zone("UTC")
+    if not isinstance(column.dtype, np.dtype):
+        # Text, categories and numbers with blanks: only the distinct values become objects.
+        codes, distinct = column.factorize()
+        return pl.Series([*distinct.tolist(), None], strict=False).gather(codes)
+    if column.dtype.kind == "M":
+        return pl.Series(column.to_numpy("datetime64[us]"))
+    if column.dtype.kind in "biuf":
+        return pl.Series(column.to_numpy(), nan_to_null=True)
     return pl.Series(column.astype(object).where(column.notna(), None).tolist(), strict=False)

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from tests.evaluations.support import evaluated, run_all, uploaded
+from tests.evaluations.support import evaluated, raid, run_all, uploaded
 from tewa import __version__
 from tewa.audit.models import Event
 from tewa.evaluations import services
 from tewa.evaluations.models import Evaluation
 from tewa.evaluations.reading import outdated, results_of
 from tewa.jobs import runner
+from tewa.knowledge import versions
 from tewa.knowledge.reading import current_version
 from tewa.scenarios import shipped as demos
 from tewa.scenarios.models import Annotation, Asset
@@ -69,6 +70,19 @@ def test_what_cannot_be_scored_is_refused_before_any_work(api, cast, scenario, m
     assert "for one track" in start(api, scenario=scenario.pk).json()["detail"]
     monkeypatch.setenv("TEWA_MAX_SCORES", "100")
     assert "TEWA_MAX_SCORES" in start(api, scenario=scenario.pk).json()["detail"]
+
+
+def test_a_bound_column_that_became_a_feature_fails_the_evaluation(api, cast):
+    scenario = uploaded(cast.analyst, raid().replace("altitude_m", "Altitude (ft)"))
+    binding = {"feature": "column:Altitude (ft)", "boundaries": [5000]}
+    node = {"name": "Height", "states": ["low", "high"], "table": [[0.5, 0.5]], "binding": binding}
+    document = {"engine": "bayes", "slug": "feet", "name": "Feet", "nodes": [node]}
+    document["threat"] = {"node": "Height", "state": "low"}
+    versions.publish(cast.admin, "feet", document, base_version=None, reason="First")
+    started = start(api, scenario=scenario.pk, knowledge_bases=["feet"]).json()
+    run_all()
+    ended = api("viewer").get(f"/api/evaluations/{started['id']}/").json()
+    assert ended["status"] == "failed" and "a feature in SI units" in ended["error"]
 
 
 def test_assets_of_one_name_are_told_apart(cast, scenario):

@@ -55,14 +55,14 @@ def run(arguments: Namespace) -> None:
     found: list[pl.DataFrame] = []
 
     def tables() -> Iterator[pl.DataFrame]:
-        for summary, table in job.run(lambda piece: (_summary(job, piece), job.table(piece))):
-            found.append(summary)
-            yield table
+        for piece in job.run():
+            found.append(_summary(job, piece))
+            yield job.table(piece)
 
     if out:
         write_scores(tables(), out)
     else:
-        found += job.run(lambda piece: _summary(job, piece))
+        found += (_summary(job, piece) for piece in job.run())
     _print(job, ranked(pl.concat(found)))
 
 

@@ -11,6 +11,7 @@ from polars.io.plugins import register_io_source
 from tewa.core.errors import InputError
 from tewa.core.features.catalogue import FEATURES, GEOMETRY
 from tewa.core.scoring import Scored
+from tewa.core.series import DTYPES
 from tewa.core.tables import spreadsheet_safe
 from tewa.core.tracks.base import Asset
 
@@ -47,10 +48,9 @@ def with_given_features(
 ) -> pl.DataFrame:
     """Add every feature that is not `COMPUTED`, and put all in the catalogue's order."""
     reports = scored.reports
-    types = {"number": pl.Float64, "flag": pl.Boolean, "category": pl.String}
     given = reports.with_columns(climate=pl.lit(climate)).select(
         (pl.col(name) if name in (*reports.columns, "climate") else pl.lit(None))
-        .cast(types[feature.kind])
+        .cast(DTYPES[feature.kind])
         .alias(name)
         for name, feature in FEATURES.items()
         if name not in (*COMPUTED, "asset_priority")

@@ -1,10 +1,10 @@
 """Tracks and assets through features and engines to scores."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, prod
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,7 @@ from tewa.core.arrays import Floats
 from tewa.core.engines.base import Engine
 from tewa.core.engines.stabiliser import stabilise
 from tewa.core.errors import InputError
-from tewa.core.features.catalogue import CLIMATES, DEFAULT_CLIMATE
+from tewa.core.features.catalogue import CLIMATES, COLUMN_PREFIX, DEFAULT_CLIMATE
 from tewa.core.features.maneuvers import with_maneuvers
 from tewa.core.features.reports import ReportFeatures
 from tewa.core.threads import in_order
@@ -24,8 +24,6 @@ from tewa.core.tracks.base import Asset, Tracks
 PIECE_PAIRS = 1_200_000
 BLOCK_PAIRS = 120_000
 MAX_THREADS = 8
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,27 @@ def check_choices(assets: Sequence[Asset], climate: str, *, geographic: bool) ->
             )
 
 
+def check_columns(
+    engines: Mapping[str, Engine[Any]], columns: Iterable[str], mapped: Iterable[str]
+) -> list[str]:
+    """A notice for each bound column that tracks with these `columns` lack.
+
+    Refuses one of the files' `mapped` columns, which became features in other units.
+    """
+    kept, taken = ({name.casefold() for name in names} for names in (columns, mapped))
+    notices = []
+    for slug, engine in engines.items():
+        for name in engine.inputs:
+            column = name.removeprefix(COLUMN_PREFIX)
+            if column == name or column.casefold() in kept:
+                continue
+            if column.casefold() in taken:
+                cause = f"it reads the column {column!r}, which in tracks is a feature in SI units"
+                raise InputError(f"{cause}; bind or learn that, such as speed_mps", source=slug)
+            notices.append(f"{slug}: the tracks have no column {column!r}, so it is unknown.")
+    return notices
+
+
 def split(tracks: Tracks, size: int) -> list[Tracks]:
     """Cut between tracks, into pieces of about `size` reports."""
     bounds = tracks.track_bounds()
@@ -74,33 +93,11 @@ def score(
     threads: int | None = None,
 ) -> Iterator[Scored]:
     """Score a piece at a time, in track order. `features` names numeric ones to keep as columns."""
-    return score_then(
-        lambda piece: piece,
-        tracks,
-        assets,
-        engines,
-        climate=climate,
-        features=features,
-        threads=threads,
-    )
-
-
-def score_then(
-    finish: Callable[[Scored], T],
-    tracks: Tracks,
-    assets: Sequence[Asset],
-    engines: Mapping[str, Engine[Any]],
-    *,
-    climate: str = DEFAULT_CLIMATE,
-    features: Sequence[str] = (),
-    threads: int | None = None,
-) -> Iterator[T]:
-    """`score`, with each piece passed through `finish` in the thread that scored it."""
     check_choices(assets, climate, geographic=tracks.geographic)
     pieces = split(tracks, PIECE_PAIRS // len(assets))
 
-    def work(piece: Tracks) -> T:
-        return finish(_score_piece(piece, assets, engines, climate, features))
+    def work(piece: Tracks) -> Scored:
+        return _score_piece(piece, assets, engines, climate, features)
 
     threads = min(threads or min(pl.thread_pool_size(), MAX_THREADS), len(pieces))
     return in_order(work, pieces, threads) if threads > 1 else map(work, pieces)

@@ -1,10 +1,13 @@
-"""polars columns as numpy arrays."""
+"""polars columns of features, and columns as numpy arrays."""
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from tewa.core.arrays import Floats
+
+# The type of a column of each kind of feature.
+DTYPES = {"number": pl.Float64, "flag": pl.Boolean, "category": pl.String}
 
 
 def floats(column: pl.Series) -> Floats:

@@ -14,7 +14,7 @@ from tewa.core.results.checking import Verdict, check
 from tewa.core.results.store import Results
 from tewa.core.results.summary import merged, summary
 from tewa.core.results.writing import write_scores
-from tewa.core.scoring import score
+from tewa.core.scoring import check_columns, score
 from tewa.evaluations.models import SHEET_JOB, Evaluation
 from tewa.evaluations.reading import close_all, scores_of
 from tewa.jobs.handlers import Run, Superseded, handler
@@ -115,6 +115,9 @@ def _ranges(evaluation: Evaluation) -> list[list[int]]:
 def _score(run: Run, evaluation: Evaluation, positions: list[int]) -> dict[str, Any]:
     tracks = load_tracks(evaluation.data, evaluation.annotations, *positions)
     engines = {version.slug: engine_of(version) for version in evaluation.versions}
+    files = evaluation.data.report["files"]
+    mapped = (column for file in files for column in file["columns"].values())
+    check_columns(engines, tracks.reports.columns, mapped)
 
     def write(path: Path) -> None:
         with path.open("wb") as file:

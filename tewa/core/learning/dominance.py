@@ -10,6 +10,7 @@ from tewa.core.features.catalogue import lookup
 from tewa.core.learning.dataset import Cut, Dataset
 from tewa.core.learning.document import condition_of
 from tewa.core.learning.entropy import Curve, curve_of, disorder, first_least
+from tewa.core.threads import in_order
 
 _CURVE_POINTS = 160
 _CURVE_LEVELS = 12
@@ -38,8 +39,8 @@ def dominant_attributes(data: Dataset) -> list[Dominant]:
     """Every attribute that can be split, least conditional entropy first."""
     before = outcome_entropy(data)
     found: list[Dominant] = []
-    for index, attribute in enumerate(data.attributes):
-        curve = curve_of(attribute, data.outcome)
+    curves = in_order(lambda each: curve_of(each, data.outcome), data.attributes, threads=2)
+    for index, (attribute, curve) in enumerate(zip(data.attributes, curves, strict=True)):
         if not len(curve.entropy):
             continue
         best = first_least(curve.entropy)

@@ -21,11 +21,11 @@ from tewa.core.results.lens import Lens
 from tewa.core.results.listing import TREND_S, Entry, entries, labels, shown
 from tewa.core.results.writing import TBH
 from tewa.core.scoring import score
+from tewa.core.series import DTYPES
 from tewa.core.tracks.base import Tracks
 
 # Threats that are this close may tie in single precision.
 _TIE = 1e-6
-_TYPES = {"flag": pl.Boolean, "category": pl.String, "number": pl.Float64}
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def suppose(
     before = lens.standings(listed, threat, tbh_s)
 
     own = results.reports(_windows(_remembered_from(lens, engine, rows), rows)).with_columns(
-        pl.lit(value, _TYPES[FEATURES[name].kind]).alias(name) for name, value in cues.items()
+        pl.lit(value, DTYPES[FEATURES[name].kind]).alias(name) for name, value in cues.items()
     )
     supposed = _scored(lens, engine, own, climate)[:, -1]
     if climate != results.climate:

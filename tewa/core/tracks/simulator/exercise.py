@@ -13,9 +13,9 @@ from tewa.core.arrays import Floats, Ints
 from tewa.core.engines.document import Part, Probability, refuse
 from tewa.core.features.catalogue import FEATURES
 from tewa.core.features.soft import parse_weights
+from tewa.core.series import DTYPES
 from tewa.core.tracks.base import Asset
 from tewa.core.tracks.simulator.base import Simulation, as_recorded
-from tewa.core.tracks.simulator.flights import CUE_TYPES
 from tewa.core.tracks.simulator.globe import to_globe
 from tewa.core.tracks.simulator.motion import Routes, fly_routes, padded
 from tewa.core.tracks.simulator.roles import Role, Span, traffic
@@ -182,7 +182,7 @@ def _cue(random: Generator, name: str, cast: Ints, chosen: Settings) -> pl.Serie
     value = np.where(fate < chosen.wrong, another, value)
     value[fate >= 1 - chosen.missing] = len(levels)
     cells = pl.Series([*levels, None])
-    cells = cells == "yes" if feature.kind == "flag" else cells.cast(CUE_TYPES[feature.kind])
+    cells = cells == "yes" if feature.kind == "flag" else cells.cast(DTYPES[feature.kind])
     return (cells.cast(pl.Int16) if feature.kind == "number" else cells).gather(value)
 
 

@@ -13,6 +13,7 @@ from tewa.core.engines.document import Name, Part, refuse, refuse_repeats
 from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CUES, FEATURES, TYPES
 from tewa.core.features.columns import Value
+from tewa.core.series import DTYPES
 from tewa.core.tracks.cues import parse_value
 from tewa.core.tracks.simulator.base import as_recorded
 from tewa.core.tracks.simulator.globe import to_globe, to_plane
@@ -26,7 +27,6 @@ from tewa.core.tracks.simulator.motion import (
 
 MAX_REACH_M = 2_000_000
 MAX_REPORTS = 2_000_000
-CUE_TYPES = {"flag": pl.Boolean, "number": pl.Float64, "category": pl.String}
 
 
 def _a_type(name: str) -> str:
@@ -168,6 +168,6 @@ def _described(reports: pl.DataFrame, flight: Flight) -> pl.DataFrame:
         changes = [cue for cue in cues if cue.cue == name]
         values = [None, *(cue.cell() for cue in changes)]
         latest = np.searchsorted([cue.at_s for cue in changes], reports["time"], side="right")
-        column = pl.Series(name, values, CUE_TYPES[FEATURES[name].kind])
+        column = pl.Series(name, values, DTYPES[FEATURES[name].kind])
         reports = reports.with_columns(column.gather(latest))
     return reports
