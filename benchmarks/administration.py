@@ -14,7 +14,7 @@ PAGES = {
     "The audit page": "/audit/",
     "One person's events": "/audit/?actor=user7",
     "One object's history": "/audit/?object_type=accounts.user&object_id=7",
-    "A search of the history's text": "/audit/?text=reason 77",
+    "A search of the history's text": "/audit/?text=reason 7",
     "`GET /api/audit/`": "/api/audit/",
 }
 # As `record` would make them, but in one insert.
@@ -24,12 +24,13 @@ from tewa.audit.models import Event, digest
 from tewa.audit.services import head
 last, link = head()
 events = []
-for n in range(last + 1, {} + 1):
+for n in range(last + 1, {0} + 1):
+    k = 7 if n > {0} - 60 else n  # Each filter fills a page in both histories.
     event = Event(
-        id=n, time=datetime.now(UTC), actor=f"user{{n % 20}}", action=f"kind{{n % 5}}.change",
-        object_type="accounts.user", object_id=str(n % 1000), object_name=f"user{{n % 1000}}",
+        id=n, time=datetime.now(UTC), actor=f"user{{k % 20}}", action=f"kind{{n % 5}}.change",
+        object_type="accounts.user", object_id=str(k % 1000), object_name=f"user{{k % 1000}}",
         before_json='{{"role": "viewer"}}', after_json='{{"role": "analyst"}}',
-        reason=f"reason {{n}}",
+        reason=f"reason {{k}}",
     )
     event.hash = link = digest(event, link)
     events.append(event)
@@ -49,7 +50,7 @@ def run() -> Iterable[Ratio]:
         short.serve(workers=0)
         auditors = [_auditor(long, LONG), _auditor(short, SHORT)]
         for name, path in PAGES.items():
-            times = medians(*(partial(get, path) for get in auditors), repeats=15)
+            times = medians(*(partial(get, path) for get in auditors), repeats=9)
             in_ms = (1000 * each for each in times)
             yield Ratio(f"{name}, {LONG:,} events", f"{SHORT} events", *in_ms, unit="ms")
 
