@@ -38,7 +38,9 @@ def main() -> None:
     # Scoring has threads of its own, which the matrix library's would only get in the way of.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # polars' threads then reuse freed memory and return the rest sooner: a fifth less at the peak.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,muzzy_decay_ms:0")
+    # Added to what is there, since a parent that imported polars has left its defaults in it.
+    allocator = [os.environ.get("_RJEM_MALLOC_CONF"), "narenas:1,muzzy_decay_ms:0"]
+    os.environ["_RJEM_MALLOC_CONF"] = ",".join(filter(None, allocator))
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     try:
         if name in STANDALONE:

@@ -51,20 +51,22 @@ class Cleaned:
 def clean(frame: pl.DataFrame, gap_s: float) -> Cleaned:
     """Takes `frame` apart, a column at a time, so that no second copy of it is ever in memory."""
     order, firsts = _by_track_and_time(frame)
-    rows = pl.Series(order)
-    taken = [[frame.drop_in_place(name)] for name in frame.columns]
-    ordered = pl.DataFrame(each(lambda held: held.pop().rechunk()[rows], taken, len(rows)))
-    cuts = firsts[_changes(firsts // PIECE_ROWS)].tolist()
-    verdicts = np.zeros(ordered.height, np.uint8)
+    spans = list(pairwise([*firsts[_changes(firsts // PIECE_ROWS)].tolist(), len(order)]))
+    rows = [pl.Series(order[start:stop]) for start, stop in spans]
 
-    def clean_piece(span: tuple[int, int]) -> tuple[pl.DataFrame, Ints]:
-        piece = _Piece(ordered[slice(*span)], gap_s)
-        cleaned = piece.clean()
-        verdicts[slice(*span)] = piece.verdicts
-        return cleaned, piece.blanked + span[0]
+    def in_pieces(held: list[pl.Series]) -> list[pl.Series]:
+        # Pieces fit into the memory that the parts of the last column have left; a whole would not.
+        column = held.pop().rechunk()
+        return [column[piece] for piece in rows]
 
-    pieces, blanked = zip(*each(clean_piece, pairwise([*cuts, len(rows)]), len(rows)), strict=True)
-    return Cleaned(pl.concat(pieces), verdicts, np.concatenate(blanked))
+    columns = each(in_pieces, [[frame.drop_in_place(name)] for name in frame.columns], len(order))
+
+    def clean_piece(index: int) -> tuple[pl.DataFrame, NDArray[np.uint8], Ints]:
+        piece = _Piece(pl.DataFrame([column[index] for column in columns]), gap_s)
+        return piece.clean(), piece.verdicts, piece.blanked + spans[index][0]
+
+    pieces, verdicts, blanked = zip(*each(clean_piece, range(len(spans)), len(order)), strict=True)
+    return Cleaned(pl.concat(pieces), np.concatenate(verdicts), np.concatenate(blanked))
 
 
 def _by_track_and_time(frame: pl.DataFrame) -> tuple[NDArray[np.uint32], Ints]:
