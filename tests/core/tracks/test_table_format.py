@@ -361,3 +361,9 @@ def test_bare_numbers_among_cells_with_a_unit_take_the_answer(imported):
         imported(text)
     reports = imported(text, altitude_unit="ft").tracks.reports
     assert reports["altitude_m"].to_list() == approx([304.8, 304.8])
+
+
+def test_ids_that_look_the_same_are_one_track():
+    ids = ["Caf\u00e9 1", "Cafe\u0301 1", "Caf\u00e9\u00a01", " Caf\u00e9\u202f1\u200b"]
+    frame = pl.DataFrame({"time": range(4), "track": ids, "x_m": [0, 100, 200, 300], "y_m": 0})
+    assert tracks_from_frame(frame).tracks.reports["track"].to_list() == ["Caf\u00e9 1"] * 4

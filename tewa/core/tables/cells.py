@@ -37,6 +37,11 @@ def trimmed(text: Text) -> Text:
     return plain.str.strip_chars().replace("", None)
 
 
+def names(text: pl.Series) -> pl.Series:
+    """Trimmed, with accents and spaces in one form, so that one name stays one."""
+    return trimmed(text).str.normalize("NFC").str.replace_all("[\u00a0\u2007\u2009\u202f]", " ")
+
+
 def folded(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).strip().removesuffix(".").casefold()
 

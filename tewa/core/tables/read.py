@@ -17,6 +17,7 @@ from tewa.core.tables.header import FOOTER, Wanted
 from tewa.core.tables.questions import Answers
 from tewa.core.tables.records import is_json, is_json_lines, read_json, read_json_lines
 from tewa.core.tables.table import Rows, Table
+from tewa.core.threads import in_order
 
 # Around a table that was copied from Markdown.
 FENCE = "```"
@@ -44,7 +45,8 @@ def read_table(
             raise InputError(f"the archive holds {len(files)} files, where one table is expected")
         file = identified(files[0], answers.get("encoding"))
         wanted = Wanted(header, expects, suits)
-        parts = [_whole(part, condense) for part in read_parts(file, wanted, answers)]
+        read = read_parts(file, wanted, answers)
+        parts = list(in_order(lambda part: _whole(part, condense), read, threads=1))
     if not any(part.frame.height for part in parts):
         raise InputError("the table has no rows", source=source)
     frame = pl.concat([part.frame for part in parts if part.frame.height], how="diagonal_relaxed")

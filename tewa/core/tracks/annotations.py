@@ -10,7 +10,7 @@ import polars as pl
 
 from tewa.core.errors import InputError
 from tewa.core.features.columns import Value
-from tewa.core.tables import NeedsInput, Table, read_table
+from tewa.core.tables import NeedsInput, Table, cells, read_table
 from tewa.core.tables.header import key
 from tewa.core.tables.questions import Answers, about_tables
 from tewa.core.tracks import timing
@@ -162,7 +162,7 @@ def _targets(table: Table, column: str, tracks: Tracks) -> list[str]:
     for track in ids:
         by_name.setdefault(track.casefold(), set()).add(track)
     targets = []
-    for row, name in enumerate(table.text(column).str.normalize("NFC").fill_null("")):
+    for row, name in enumerate(cells.names(table.raw_text(column)).fill_null("")):
         found = {name} if name in ids else by_name.get(name.casefold(), set())
         if len(found) != 1:
             cause = f"{len(found) or 'no'} targets are called {name!r}"

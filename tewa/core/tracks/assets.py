@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from tewa.core import limits
-from tewa.core.tables import Table, read_table
+from tewa.core.tables import Table, cells, read_table
 from tewa.core.tables.cells import Parsed
 from tewa.core.tables.header import key
 from tewa.core.tables.questions import Answers, about_tables
@@ -66,7 +66,7 @@ def _assets(table: Table) -> list[Asset]:
     if table.frame.is_empty():
         raise table.error("the table has no assets")
     mapping = _mapped(table)
-    columns = {"name": table.text(mapping.columns["name"]).str.normalize("NFC")}
+    columns = {"name": cells.names(table.raw_text(mapping.columns["name"]))}
     if "x" not in mapping.columns:
         for name, parsed in values.coordinates(mapping, table).items():
             column = mapping.columns.get(name) or mapping.columns["position"]
@@ -76,8 +76,8 @@ def _assets(table: Table) -> list[Asset]:
             target = name if name == "priority" else f"{name}_m"
             columns[target] = _numbers(table, mapping, name, target)
     assets: dict[str, Asset] = {}
-    for row, cells in enumerate(pl.DataFrame(columns).iter_rows(named=True)):
-        asset = _asset(table, row, cells)
+    for row, given in enumerate(pl.DataFrame(columns).iter_rows(named=True)):
+        asset = _asset(table, row, given)
         if asset.name.casefold() in assets:
             raise table.error(f"there is already an asset named {asset.name!r}", row=row)
         assets[asset.name.casefold()] = asset
@@ -122,8 +122,8 @@ def _numbers(table: Table, mapping: Mapping, name: str, target: str) -> pl.Serie
     return table.strict(column, values.within(parsed, low, high), wanted)
 
 
-def _asset(table: Table, row: int, cells: AnyMapping[str, object]) -> Asset:
+def _asset(table: Table, row: int, given: AnyMapping[str, object]) -> Asset:
     for name in ("name", "lat", "lon", "x_m", "y_m"):
-        if name in cells and cells[name] is None:
+        if name in given and given[name] is None:
             raise table.error(f"the asset has no {name}", row=row)
-    return Asset(**{name: v for name, v in cells.items() if v is not None})  # type: ignore[arg-type]
+    return Asset(**{name: v for name, v in given.items() if v is not None})  # type: ignore[arg-type]

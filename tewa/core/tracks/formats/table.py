@@ -174,7 +174,7 @@ class _Reader:
         """The id, the label or a cue. A cue that cannot be read is unknown, with a notice."""
         column = self.mapping.columns[name]
         if name in ("track", "label"):
-            return {name: Parsed(_trimmed(table.raw_text(column)))}
+            return {name: Parsed(_coded_names(table.raw_text(column)))}
         if name == "on_ground":
             found, bad = table.parse_flags(column)
         else:
@@ -183,7 +183,7 @@ class _Reader:
         if bad is None:
             return {name: Parsed(found)}
         self._notice(table, name, bad, f"is not {cues.expected(name)}")
-        written = _trimmed(table.raw_text(column).set(~bad, None))
+        written = _coded_names(table.raw_text(column).set(~bad, None))
         return {name: Parsed(found), f"{name}_in_file": Parsed(written)}
 
     def _other(self, table: Table, name: str) -> dict[str, Parsed]:
@@ -208,7 +208,7 @@ class _Reader:
             except NeedsInput:
                 pass  # Not worth a question: it stays as it was written.
             self.text_columns.add(name)
-        return _trimmed(text)
+        return _coded_names(text)
 
     def _grounded(self, table: Table, columns: dict[str, pl.Series]) -> dict[str, pl.Series]:
         """Some sources say "on the ground" in the altitude."""
@@ -274,12 +274,8 @@ class _Reader:
         )
 
 
-def _trimmed(text: pl.Series) -> pl.Series:
-    """Also with each accent in one form, so that one id stays one."""
-
-    def tidied(column: pl.Series) -> pl.Series:
-        return cells.trimmed(column).str.normalize("NFC")
-
+def _coded_names(text: pl.Series) -> pl.Series:
     coded = text.cast(pl.Categorical)
     distinct = coded.unique(maintain_order=True).cast(pl.String)
-    return coded if distinct.equals(tidied(distinct)) else tidied(text).cast(pl.Categorical)
+    tidy = distinct.equals(cells.names(distinct))
+    return coded if tidy else cells.names(text).cast(pl.Categorical)
