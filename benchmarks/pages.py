@@ -90,7 +90,7 @@ def run() -> Iterable[Ratio]:
                 "A worker's memory, importing and evaluating those",
                 "the budget",
                 most,
-                2048,
+                2000,
                 at_most=1,
                 unit="MB",
             )
