@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -47,10 +49,8 @@ def test_checking_tells_the_same_inputs_from_others(world):
     stored = Results(world.paths[:1])
     part, other = split(world.tracks, world.reports.height // 3 + 1)[:2]
 
-    def checked(tracks, climate="tense"):
-        return check(
-            stored, score(tracks, world.assets, world.engines, climate=climate), lambda _: None
-        )
+    def checked(tracks, climate="tense", assets=world.assets):
+        return check(stored, score(tracks, assets, world.engines, climate=climate), lambda _: None)
 
     same = checked(part)
     assert (same.different, same.example) == (0, None)
@@ -61,6 +61,9 @@ def test_checking_tells_the_same_inputs_from_others(world):
     gap = abs(calmer.example["stored"] - calmer.example["recomputed"])
     assert gap == pytest.approx(calmer.largest_difference, abs=2e-6)
 
-    for tracks in (other, split(part, 50)[0], world.tracks):
+    as_one_track = replace(part, reports=part.reports.with_columns(track=pl.lit("A")))
+    for tracks in (other, split(part, 50)[0], world.tracks, as_one_track):
         with pytest.raises(InputError, match="not those of the pinned reports"):
             checked(tracks)
+    with pytest.raises(InputError, match="not those of the pinned reports and assets"):
+        checked(part, assets=world.assets[:1])

@@ -10,10 +10,11 @@ from tewa.core.errors import InputError
 from tewa.core.results.listing import shown
 from tewa.core.results.store import Results
 from tewa.core.scoring import Scored
+from tewa.core.tracks.base import Tracks
 
 # Scores are stored in single precision, and processors differ in the last place.
 TOLERANCE = 1e-6
-_OTHER_REPORTS = "the stored scores are not those of the pinned reports"
+_OTHER_REPORTS = "the stored scores are not those of the pinned reports and assets"
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def check(stored: Results, fresh: Iterable[Scored], progress: Callable[[float], 
     verdicts, done = [], 0
     for piece in fresh:
         rows = slice(done, done + piece.reports.height)
-        if not np.array_equal(stored.times(rows), piece.reports["time"].to_numpy()):
+        if not _are_stored(stored, rows, piece):
             raise InputError(_OTHER_REPORTS)
         verdicts += [_compare(stored, rows, piece, name) for name in piece.columns]
         done = rows.stop
@@ -45,6 +46,16 @@ def check(stored: Results, fresh: Iterable[Scored], progress: Callable[[float], 
     if done != stored.size:
         raise InputError(_OTHER_REPORTS)
     return Verdict.merged(verdicts)
+
+
+def _are_stored(stored: Results, rows: slice, piece: Scored) -> bool:
+    """Whether those rows are the piece's tracks, at its times and against as many assets."""
+    starts = stored.starts[(rows.start <= stored.starts) & (stored.starts <= rows.stop)]
+    return (
+        np.array_equal(starts - rows.start, Tracks(piece.reports).track_bounds())
+        and np.array_equal(stored.times(rows), piece.reports["time"].to_numpy())
+        and all(len(column) == len(stored.assets) for column in piece.columns.values())
+    )
 
 
 def _compare(stored: Results, rows: slice, piece: Scored, name: str) -> Verdict:
