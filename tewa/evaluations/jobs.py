@@ -10,6 +10,7 @@ import numpy as np
 
 from tewa import __version__
 from tewa.audit.services import record
+from tewa.core.engines.base import Engine
 from tewa.core.results.checking import Verdict, check
 from tewa.core.results.store import Results
 from tewa.core.results.summary import merged, summary
@@ -62,7 +63,7 @@ def recompute(run: Run) -> None:
 def check_part(run: Run) -> None:
     evaluation = _evaluation(run)
     tracks = load_tracks(evaluation.data, evaluation.annotations, *run.payload["tracks"])
-    engines = {version.slug: engine_of(version) for version in evaluation.versions}
+    engines = _engines(evaluation)
     verdict = check(
         Results([storage.path(run.payload["file"])]),
         score(tracks, evaluation.core_assets(), engines, climate=evaluation.climate, threads=1),
@@ -85,7 +86,7 @@ def give_verdict(run: Run) -> None:
 def write_sheet(run: Run) -> None:
     evaluation = Evaluation.objects.get(pk=run.payload["evaluation"])
     scores = scores_of(evaluation, **run.payload["choices"])
-    close_all()
+    close_all()  # A purge could not free files that this worker kept mapped.
     write = partial(scores.write, progress=partial(run.progress, stage="Writing"))
     with run.finish(storage.save(evaluation.folder, ".xlsx", write)):
         pass
@@ -98,6 +99,10 @@ def _evaluation(run: Run) -> Evaluation:
     if evaluation is None:
         raise Superseded
     return evaluation
+
+
+def _engines(evaluation: Evaluation) -> dict[str, Engine[Any]]:
+    return {version.slug: engine_of(version) for version in evaluation.versions}
 
 
 def _ranges(evaluation: Evaluation) -> list[list[int]]:
@@ -114,7 +119,7 @@ def _ranges(evaluation: Evaluation) -> list[list[int]]:
 
 def _score(run: Run, evaluation: Evaluation, positions: list[int]) -> dict[str, Any]:
     tracks = load_tracks(evaluation.data, evaluation.annotations, *positions)
-    engines = {version.slug: engine_of(version) for version in evaluation.versions}
+    engines = _engines(evaluation)
     files = evaluation.data.report["files"]
     mapped = (column for file in files for column in file["columns"].values())
     check_columns(engines, tracks.reports.columns, mapped)

@@ -27,12 +27,12 @@ def opening(user: User, evaluation: Evaluation, asked: QueryDict) -> dict[str, A
     lens = lens_of(evaluation, asked.get("kb", ""), asked.get("asset", ""))
     results, top, named = lens.results, highest(lens), asked.get("track", "")
     time, track = top.time, top.track
-    if named in results.tracks:
-        time = float(results.times(np.array([lens.row_of(named, None)]))[0])
+    if is_named := named in results.tracks:
+        time, track = float(results.times(np.array([lens.row_of(named, None)]))[0]), named
     with suppress(InputError):
         time = min(max(moment(results, asked.get("t", "")), results.first), results.last)
-        track = next(iter(lens.listing(time).drop_nulls("rank")["track"]), track)
-    track = named if named in results.tracks else track
+        if not is_named:
+            track = next(iter(lens.listing(time).drop_nulls("rank")["track"]), track)
     kept = [name for name in asked.getlist("keep")[:MAX_KEPT] if name in results.tracks]
     asset = lens.assets[0].name if asked.get("asset") else ""
     return {

@@ -32,10 +32,11 @@ def read_cpt(
     table = read_table(path, source=source, expects=lambda cell: _match(cell, wanted) is not None)
     columns: dict[str, str] = {}
     for column in table.frame.columns:
-        if (heading := _match(unnumbered(column), wanted)) and columns.setdefault(
-            heading, column
-        ) != column:
+        heading = _match(unnumbered(column), wanted)
+        if heading in columns:
             raise table.error(f"{heading!r} heads two columns", column=column)
+        if heading:
+            columns[heading] = column
     if missing := [heading for heading in wanted if heading not in columns]:
         raise table.error(f"there is no column {missing[0]!r}; {name} needs {', '.join(wanted)}")
 

@@ -10,6 +10,7 @@ from tewa.core.errors import InputError
 from tewa.core.features.catalogue import CUES, FEATURES
 from tewa.core.features.columns import Value
 from tewa.core.features.soft import format_distribution, parse_distribution
+from tewa.core.series import DTYPES
 from tewa.core.tables.cells import BLANKS, folded, parse_flag
 
 FIELDS = (*CUES, "truth")
@@ -38,9 +39,8 @@ _WORD = re.compile(r"(?<![^|])[^|:]+")
 def dtype_of(field: str) -> Any:
     if field == "truth":
         return pl.Int8
-    return {"flag": pl.Boolean, "number": pl.Float64, "category": pl.Categorical}[
-        FEATURES[field].kind
-    ]
+    kind = FEATURES[field].kind
+    return pl.Categorical if kind == "category" else DTYPES[kind]
 
 
 def expected(field: str) -> str:

@@ -6,7 +6,7 @@ import polars as pl
 from tewa.core.arrays import Floats, Ints
 from tewa.core.tracks.layouts import PLAIN, Layout
 from tewa.core.tracks.mapping import Mapping
-from tewa.core.tracks.velocity import ORBITAL_MPS, displacement
+from tewa.core.tracks.velocity import ORBITAL_MPS, continuing_rows, displacement
 
 SAMPLE_ROWS = 20_000
 CONVINCING_STEPS = 10
@@ -59,7 +59,7 @@ def _steady_steps(ordered: pl.DataFrame, later: Ints) -> tuple[Ints, Floats]:
 
 def _is_astray(sample: pl.DataFrame) -> bool:
     ordered = sample.drop_nulls("course_deg").sort("track", "time")
-    later = np.flatnonzero((ordered["track"] == ordered["track"].shift()).fill_null(False))
+    later = continuing_rows(ordered)
     rows, flown = _steady_steps(ordered, later)
     stated = np.radians(ordered["course_deg"].to_numpy()[rows])
     return len(rows) > 0 and bool(np.median(np.cos(flown - stated)) < ASTRAY)

@@ -12,7 +12,7 @@ from tewa.core.tracks.layouts import Layout
 from tewa.core.tracks.mapping import Mapping
 from tewa.core.tracks.names import TRACK_FIELDS
 from tewa.core.tracks.units import UNITS, size_of
-from tewa.core.tracks.velocity import ORBITAL_MPS, displacement
+from tewa.core.tracks.velocity import ORBITAL_MPS, continuing_rows, displacement
 
 # Field → its column in `Tracks`. Each may be checked against those before it.
 MEASURES = {
@@ -76,7 +76,7 @@ def check_seconds(frame: pl.DataFrame, mapping: Mapping) -> None:
         .sort("track", "time", *place)
         .unique(["track", "time"], keep="first", maintain_order=True)
     )
-    later = np.flatnonzero((sample["track"] == sample["track"].shift()).fill_null(False))
+    later = continuing_rows(sample)
     moved = np.hypot(*displacement(sample, later - 1, later))
     shown = (moved / np.diff(sample["time"].to_numpy())[later - 1])[moved > 0]
     if len(shown) < 2:

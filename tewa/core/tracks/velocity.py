@@ -29,6 +29,11 @@ def displacement(frame: pl.DataFrame, earlier: Ints, later: Ints) -> tuple[Float
     return -east * moved, -north * moved
 
 
+def continuing_rows(ordered: pl.DataFrame) -> Ints:
+    """The rows that follow one of their own track."""
+    return np.flatnonzero((ordered["track"] == ordered["track"].shift()).fill_null(False))
+
+
 class _Legs:
     """Rows in time order, where `starts` marks each that has no past to derive from."""
 

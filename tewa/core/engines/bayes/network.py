@@ -59,9 +59,10 @@ class Network:
 
     def _given(self, target: str, arrays: Arrays) -> Floats:
         """Where the rows outnumber all that could be observed, each is a look-up."""
-        if all(each.ndim == 2 for each in arrays.values()):
+        all_hard = all(each.ndim == 2 for each in arrays.values())
+        if all_hard and prod(_rows_of(arrays.values())) >= MANY_ROWS:
             table = self._posteriors(target, tuple(arrays))
-            if prod(table.codes.values()) < MANY_ROWS <= prod(_rows_of(arrays.values())):
+            if prod(table.codes.values()) < MANY_ROWS:
                 return table.evaluate(Inputs(arrays, []))
         return _normalised(self._joint(target, arrays))
 

@@ -8,10 +8,7 @@ import polars as pl
 from tewa.core import limits, threads
 from tewa.core.errors import InputError
 from tewa.core.tables.times import parse_moment
-from tewa.core.tracks.report import (
-    HOPELESS_ROWS,
-    LINE,
-)
+from tewa.core.tracks.report import HOPELESS_ROWS, LINE
 
 # Stands in for an escaped comma while lines are split.
 COMMA = "\x01"

@@ -5,9 +5,7 @@ from typing import Any
 import polars as pl
 
 from tewa.core.tracks.formats.acmi.log import PLACE, PROPERTIES, REFERENCES, Log
-from tewa.core.tracks.report import (
-    LINE,
-)
+from tewa.core.tracks.report import LINE
 
 TARGET = r"(?i)\b(Air|FixedWing|Rotorcraft|Missile)\b"
 NOT_A_TARGET = r"(?i)\b(Parachutist|Human|Flare|Chaff|Shrapnel|Explosion|Ground|Sea|Static)\b"
