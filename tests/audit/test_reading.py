@@ -59,8 +59,12 @@ def test_a_changed_cell_is_shown_with_both_values(pages):
     assert "<td>Threat › Intent = hostile</td><td>0.8</td><td>0.65</td>" in page
 
 
-def test_the_list_keeps_text_as_text(pages):
-    assert "&lt;b&gt;Zürich" in pages("auditor").get("/audit/").text
+def test_the_list_keeps_text_as_text_in_few_queries(pages, cast, django_assert_max_num_queries):
+    for _ in range(40):
+        record(cast.admin, "account.change", cast.viewer)
+    client = pages("auditor")
+    with django_assert_max_num_queries(8):
+        assert "&lt;b&gt;Zürich" in client.get("/audit/").text
 
 
 def test_an_export_is_filtered_recorded_and_carries_the_head(api):

@@ -227,9 +227,14 @@ def test_the_cancel_form_leads_back_only_to_this_site(cast, pages, back, to):
     assert pages("analyst").post(f"/jobs/{job.pk}/cancel/", {"next": back}).url == to
 
 
-def test_the_jobs_page_shows_why_a_job_failed(pages, run_jobs):
-    start(squares, all=[-1])
+def test_the_jobs_page_shows_why_a_job_failed_in_few_queries(
+    pages, run_jobs, django_assert_max_num_queries
+):
+    for _ in range(20):
+        start(squares, all=[-1])
     run_jobs()
-    page = pages("admin").get("/jobs/?status=failed").text
-    assert "it is negative" in page
+    client = pages("admin")
+    with django_assert_max_num_queries(7):
+        page = client.get("/jobs/?status=failed").text
+    assert page.count("it is negative") == 20
     assert "No worker is running" in page

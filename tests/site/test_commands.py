@@ -21,6 +21,7 @@ def refusal(installation, *arguments, **options):
     done = installation.run(*arguments, check=False, **options)
     assert done.returncode
     assert done.stderr.startswith(f"tewa {arguments[0]}: ")
+    assert "Traceback" not in done.stderr
     return done.stderr
 
 
